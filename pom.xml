@@ -34,6 +34,7 @@
     <lanewise.module.jvm.flags/>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone.flags>
+    <formatter.version>1.28.0</formatter.version>
     <onnxruntime.version>1.29.0</onnxruntime.version>
   </properties>
 
@@ -161,8 +162,7 @@
               <include>examples/*/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
-              <!-- The newest that runs on JDK 17. -->
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -171,6 +171,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- No one release of google-java-format runs on both JDK 17 and 25. -->
+      <id>newer-formatter</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+
     <profile>
       <!-- Needs JDK 22 or later: older compilers cannot silence the incubator warning under -Werror. -->
       <id>lint</id>
