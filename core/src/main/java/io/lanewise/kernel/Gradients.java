@@ -1,0 +1,166 @@
+package io.lanewise.kernel;
+
+import static io.lanewise.kernel.Products.EVERY;
+import static io.lanewise.kernel.Products.NO_FLOOR;
+import static io.lanewise.kernel.ScalarKernels.fma;
+
+import java.util.Arrays;
+
+/** The two backward products of a layer. It owns scratch: one a thread. */
+public final class Gradients {
+  /** The most rows that a weight gradient sums at once. */
+  public static final int MOST_ROWS = 256;
+
+  private static final float[] ZEROS = Kernels.buffer(Slice.FLOATS);
+  private static final float[] ONES = new float[MOST_ROWS];
+
+  static {
+    Arrays.fill(ONES, 1);
+  }
+
+  private final Kernels kernels;
+  private final int[] list;
+
+  /** For layers of up to {@code mostInputs} inputs. */
+  public Gradients(Kernels kernels, int mostInputs) {
+    this.kernels = kernels;
+    list = new int[mostInputs + Kernels.SLACK];
+  }
+
+  /** Fills {@code transposed}, whose forward product is then the input gradient δ·W. */
+  public void transpose(Weights w, Weights transposed) {
+    for (int column = 0; column < w.outputs; column += w.panelWidth) {
+      int width = w.widthAt(column);
+      for (int input = 0; input < w.inputs; input += w.panelWidth) {
+        int inputs = transposed.widthAt(input);
+        kernels.transpose(
+            w.values,
+            w.panelAt(column) + input * width,
+            width,
+            inputs,
+            width,
+            transposed.values,
+            transposed.panelAt(input) + column * inputs,
+            inputs);
+      }
+    }
+  }
+
+  /** out = δ·W for one row, read from the weights as they lie, four chains at a time. */
+  public void inputGradient(Weights w, float[] deltas, float[] out) {
+    if (w.outputs == 1) {
+      kernels.times(w.values, w.panelAt(0), deltas[0], out, w.inputs);
+      return;
+    }
+    float[] values = w.values;
+    Arrays.fill(out, 0, w.inputs, 0f);
+    for (int column = 0; column < w.outputs; column += w.panelWidth) {
+      int width = w.widthAt(column);
+      for (int k = 0; k < w.inputs; k += 4) {
+        int row0 = w.panelAt(column) + k * width;
+        int row1 = row0 + Math.min(1, w.inputs - 1 - k) * width;
+        int row2 = row0 + Math.min(2, w.inputs - 1 - k) * width;
+        int row3 = row0 + Math.min(3, w.inputs - 1 - k) * width;
+        float sum0 = out[k];
+        float sum1 = out[k + 1];
+        float sum2 = out[k + 2];
+        float sum3 = out[k + 3];
+        for (int j = 0; j < width; j++) {
+          float delta = deltas[column + j];
+          sum0 = fma(delta, values[row0 + j], sum0);
+          sum1 = fma(delta, values[row1 + j], sum1);
+          sum2 = fma(delta, values[row2 + j], sum2);
+          sum3 = fma(delta, values[row3 + j], sum3);
+        }
+        out[k] = sum0;
+        out[k + 1] = sum1;
+        out[k + 2] = sum2;
+        out[k + 3] = sum3;
+      }
+    }
+  }
+
+  /**
+   * One slice of ∂E/∂W = δᵀ·in or of ∂E/∂b = Σ δ, summed over at most {@link #MOST_ROWS} rows, into
+   * a {@link Slice#buffer}. Zeros follow it, so that the padding of the weights stays zero.
+   */
+  public void weightGradient(
+      Weights w, Slice slice, float[] in, float[] deltas, int rows, float[] gradient) {
+    if (slice.firstInput() < 0) {
+      kernels.multiplyListed(
+          ONES,
+          0,
+          EVERY,
+          rows,
+          deltas,
+          slice.column(),
+          w.outputs,
+          0,
+          slice.width(),
+          ZEROS,
+          0,
+          NO_FLOOR,
+          gradient,
+          0);
+    } else if (w.outputs == 1) {
+      // Lanes run across the inputs instead.
+      kernels.multiplyListed(
+          deltas,
+          0,
+          EVERY,
+          rows,
+          in,
+          slice.firstInput(),
+          w.inputs,
+          w.panelWidth,
+          slice.inputs(),
+          ZEROS,
+          0,
+          NO_FLOOR,
+          gradient,
+          0);
+    } else {
+      kernels.multiplyTransposed(
+          in,
+          slice.firstInput(),
+          w.inputs,
+          slice.inputs(),
+          rows,
+          deltas,
+          slice.column(),
+          w.outputs,
+          slice.width(),
+          gradient);
+    }
+    int length = slice.length();
+    if (length % Kernels.SLACK != 0) {
+      System.arraycopy(ZEROS, 0, gradient, length, Kernels.SLACK);
+    }
+  }
+
+  /**
+   * The plain rule for one row in a single pass, W ← W − rate·δᵀ·in, skipping zero inputs. It
+   * covers the leading panels whose width is whole vectors, and returns how many outputs that is.
+   */
+  public int stepOneRow(Weights w, float[] in, float[] deltas, float rate) {
+    int covered = w.outputs % kernels.lanes() == 0 ? w.outputs : w.outputs & -w.panelWidth;
+    if (covered > 0) {
+      boolean scan = w.inputs > 64;
+      int count = scan ? kernels.listNonZeros(in, 0, w.inputs, list) : w.inputs;
+      for (int column = 0; column < covered; column += w.panelWidth) {
+        kernels.subtractOuter(
+            in,
+            scan ? list : EVERY,
+            count,
+            deltas,
+            column,
+            rate,
+            w.values,
+            w.panelAt(column),
+            w.widthAt(column));
+      }
+      kernels.sgd(deltas, w.values, 0, rate, covered);
+    }
+    return covered;
+  }
+}

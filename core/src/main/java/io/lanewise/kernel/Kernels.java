@@ -1,0 +1,150 @@
+package io.lanewise.kernel;
+
+/**
+ * The arithmetic that each back end supplies. An instance may own scratch: one a thread.
+ *
+ * <p>The contract:
+ *
+ * <ul>
+ *   <li>Matrices are row-major. {@code aAt} is where matrix A starts in its array, and {@code
+ *       aStride} the distance between its rows.
+ *   <li>Each sum is one chain of fused multiply-adds in index order, so every back end gives the
+ *       same bits, whatever its vector width.
+ *   <li>Kernels use whole vectors and no masks. They may read up to {@link #SLACK} floats past the
+ *       end of a row, and overwrite as many with junk, so arrays come from {@link #buffer}. Rows
+ *       are written in order, so a row mends the junk of the one before. The exception is the A of
+ *       {@link #multiply}, {@link #multiplyListed} and {@link #listNonZeros}, which is read exactly
+ *       and may be a user's array.
+ * </ul>
+ */
+public interface Kernels extends Formulas {
+  /** The lanes of the widest vector. */
+  int SLACK = 16;
+
+  /** The rows of the tallest tile of {@link #multiplyTransposed}. */
+  int SPARE_ROWS = 8;
+
+  /** An array for {@code length} floats, with the slack that kernels need. */
+  static float[] buffer(long length) {
+    if (length > Integer.MAX_VALUE - 2 * SLACK) {
+      throw new IllegalArgumentException(length + " values do not fit in one array");
+    }
+    return new float[(int) length + SLACK];
+  }
+
+  /** The floats in one vector; 1 for scalar code. */
+  int lanes();
+
+  /** The most columns of B that a product takes at once; a multiple of {@link #SLACK}. */
+  int panelWidth();
+
+  /**
+   * C = max(floor, start + A·B), where A is rows × depth and B is depth × width without gaps. With
+   * a {@code startStride} of zero, start is a bias. It may be C itself if the panel is full.
+   */
+  void multiply(
+      float[] a,
+      int aAt,
+      int aStride,
+      int rows,
+      int depth,
+      float[] b,
+      int bAt,
+      int width,
+      float[] start,
+      int startAt,
+      int startStride,
+      float floor,
+      float[] c,
+      int cAt,
+      int cStride);
+
+  /**
+   * C = Aᵀ·B, where A is depth × rows and C is rows × width without gaps, from index 0. It may
+   * write up to {@link #SPARE_ROWS} more rows of junk.
+   */
+  void multiplyTransposed(
+      float[] a,
+      int aAt,
+      int aStride,
+      int rows,
+      int depth,
+      float[] b,
+      int bAt,
+      int bStride,
+      int width,
+      float[] c);
+
+  /**
+   * c = max(floor, start + Σ a[k]·B[k]) over the first {@code count} indices k in {@code list}. B
+   * may span several panels, {@code panelStride} apart.
+   */
+  void multiplyListed(
+      float[] a,
+      int aAt,
+      int[] list,
+      int count,
+      float[] b,
+      int bAt,
+      int bStride,
+      int panelStride,
+      int width,
+      float[] start,
+      int startAt,
+      float floor,
+      float[] c,
+      int cAt);
+
+  /**
+   * B[k] ← B[k] − rate·(a[k]·d) for the listed k. B has no gaps, and its width is a multiple of
+   * {@link #lanes}.
+   */
+  void subtractOuter(
+      float[] a,
+      int[] list,
+      int count,
+      float[] d,
+      int dAt,
+      float rate,
+      float[] b,
+      int bAt,
+      int width);
+
+  /** Lists, in order, the k below {@code count} where a[aAt + k] is not zero; returns how many. */
+  int listNonZeros(float[] a, int aAt, int count, int[] list);
+
+  /** C = Aᵀ, where A is rows × columns. It writes no junk. */
+  void transpose(
+      float[] a, int aAt, int aStride, int rows, int columns, float[] c, int cAt, int cStride);
+
+  /** The largest absolute value among the first {@code count}, or NaN if one is NaN. */
+  float largestMagnitude(float[] a, int count);
+
+  /** Adds the squares of each column of A, which has no gaps, to {@code sums}, row by row. */
+  void addSquares(float[] a, int aAt, int rows, int width, float[] sums, int sumsAt);
+
+  /** Fills each row of {@code out}, rows × width, with that row's entry of {@code values}. */
+  void spread(float[] values, int rows, int width, float[] out);
+
+  /** The largest value in each row of A, rows × width; NaN if the row has one. */
+  default void rowMaxima(float[] a, int rows, int width, float[] maxima) {
+    for (int row = 0; row < rows; row++) {
+      float top = Float.NEGATIVE_INFINITY;
+      for (int i = row * width, end = i + width; i < end; i++) {
+        top = Math.max(top, a[i]);
+      }
+      maxima[row] = top;
+    }
+  }
+
+  /** The sum of each row of A, rows × width, in index order. */
+  default void rowSums(float[] a, int rows, int width, float[] sums) {
+    for (int row = 0; row < rows; row++) {
+      float sum = 0;
+      for (int i = row * width, end = i + width; i < end; i++) {
+        sum += a[i];
+      }
+      sums[row] = sum;
+    }
+  }
+}

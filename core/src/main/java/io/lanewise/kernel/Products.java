@@ -1,0 +1,146 @@
+package io.lanewise.kernel;
+
+/**
+ * The forward product of a layer, cut into pieces that suit the caches. It owns scratch: one a
+ * thread.
+ */
+public final class Products {
+  /** The floor that changes nothing. */
+  public static final float NO_FLOOR = Float.NEGATIVE_INFINITY;
+
+  /** 0, 1, 2 and so on: the list that leaves nothing out. */
+  static final int[] EVERY = new int[Gradients.MOST_ROWS];
+
+  /** Floats of one panel that stay in the second-level cache while all rows pass over them. */
+  private static final int CACHED_WEIGHTS = 80 * 1024;
+
+  /** Below this many inputs, looking for zeros costs more than it saves. */
+  private static final int LEAST_SCANNED = 48;
+
+  /** A weight costs this many times more for a lone row than in a tile of several. */
+  private static final int LONE_ROW_COST = 4;
+
+  static {
+    for (int i = 0; i < EVERY.length; i++) {
+      EVERY[i] = i;
+    }
+  }
+
+  private final Kernels kernels;
+  private final int[] list;
+
+  /** For layers of up to {@code mostInputs} inputs. */
+  public Products(Kernels kernels, int mostInputs) {
+    this.kernels = kernels;
+    list = new int[mostInputs + Kernels.SLACK];
+  }
+
+  /**
+   * out = max(floor, in·Wᵀ + b), the sums of equations 4.2 and 4.3. {@code in} is rows × inputs and
+   * {@code out} is rows × outputs, from index 0.
+   */
+  public void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
+    if (rows == 1 || fewNonZeros(in, inAt, rows, w.inputs)) {
+      for (int row = 0; row < rows; row++) {
+        int at = inAt + row * w.inputs;
+        boolean scan = w.inputs >= LEAST_SCANNED;
+        int count = scan ? kernels.listNonZeros(in, at, w.inputs, list) : w.inputs;
+        forwardListed(w, in, at, scan ? list : EVERY, count, floor, out, row * w.outputs);
+      }
+      return;
+    }
+    // The last panel goes first, so that the first mends its junk.
+    for (int column = (w.outputs - 1) & -w.panelWidth; column >= 0; column -= w.panelWidth) {
+      int width = w.widthAt(column);
+      // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.
+      int step = width < w.panelWidth ? w.inputs : evenPart(w.inputs, CACHED_WEIGHTS / width);
+      for (int k = 0; k < w.inputs; k += step) {
+        int depth = Math.min(step, w.inputs - k);
+        kernels.multiply(
+            in,
+            inAt + k,
+            w.inputs,
+            rows,
+            depth,
+            w.values,
+            w.panelAt(column) + k * width,
+            width,
+            k == 0 ? w.values : out,
+            column,
+            k == 0 ? 0 : w.outputs,
+            k + depth == w.inputs ? floor : NO_FLOOR,
+            out,
+            column,
+            w.outputs);
+      }
+    }
+  }
+
+  /** {@link #forward} for one row whose values are zero unless listed. */
+  public void forwardListed(
+      Weights w,
+      float[] in,
+      int inAt,
+      int[] listed,
+      int count,
+      float floor,
+      float[] out,
+      int outAt) {
+    int full = w.outputs & -w.panelWidth;
+    int rest = w.outputs - full;
+    if (full > 0) {
+      kernels.multiplyListed(
+          in,
+          inAt,
+          listed,
+          count,
+          w.values,
+          w.panelAt(0),
+          w.panelWidth,
+          w.inputs * w.panelWidth,
+          full,
+          w.values,
+          0,
+          floor,
+          out,
+          outAt);
+    }
+    if (rest > 0) {
+      kernels.multiplyListed(
+          in,
+          inAt,
+          listed,
+          count,
+          w.values,
+          w.panelAt(full),
+          rest,
+          0,
+          rest,
+          w.values,
+          full,
+          floor,
+          out,
+          outAt + full);
+    }
+  }
+
+  /** Whether rows are cheaper one at a time without their zeros, judged by the first and last. */
+  private boolean fewNonZeros(float[] in, int inAt, int rows, int inputs) {
+    if (inputs < LEAST_SCANNED) {
+      return false;
+    }
+    int most = inputs / Math.min(rows, LONE_ROW_COST + 1);
+    return kernels.listNonZeros(in, inAt, inputs, list) < most
+        && kernels.listNonZeros(in, inAt + (rows - 1) * inputs, inputs, list) < most;
+  }
+
+  /** The size of the fewest equal parts of {@code total} that are no larger than {@code most}. */
+  public static int evenPart(int total, int most) {
+    return total <= most ? total : (total - 1) / ((total - 1) / most + 1) + 1;
+  }
+
+  /** The least multiple of {@code unit} that is at least {@code value}. */
+  public static int roundUp(int value, int unit) {
+    return (value + unit - 1) / unit * unit;
+  }
+}

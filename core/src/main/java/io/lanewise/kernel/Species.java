@@ -1,0 +1,35 @@
+package io.lanewise.kernel;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/** This processor's vectors. C2 compiles vector code well only for a constant species. */
+final class Species {
+  static final VectorSpecies<Float> FLOATS =
+      FloatVector.SPECIES_PREFERRED.length() > Kernels.SLACK
+          ? FloatVector.SPECIES_512
+          : FloatVector.SPECIES_PREFERRED;
+
+  static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+
+  static final int LANES = FLOATS.length();
+
+  /** AVX-512 and NEON have 32 vector registers; AVX2 has 16. */
+  static final boolean MANY_REGISTERS =
+      LANES == 16 || "aarch64".equals(System.getProperty("os.arch"));
+
+  /** The width of a panel of weights: the widest tile, and at least a cache line. */
+  static final int PANEL_VECTORS = MANY_REGISTERS || LANES < 8 ? 4 : 2;
+
+  static final int[] IOTA = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+  /** Loaded from {@code LANES - n}, it has all bits set in the first n lanes. */
+  static final int[] FIRST_LANES = new int[2 * LANES];
+
+  static {
+    Arrays.fill(FIRST_LANES, 0, LANES, -1);
+  }
+
+  private Species() {}
+}

@@ -1,0 +1,62 @@
+package io.lanewise.kernel;
+
+import static io.lanewise.kernel.Species.FLOATS;
+import static io.lanewise.kernel.Species.INTS;
+import static io.lanewise.kernel.Species.LANES;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+
+/** Finds the values that are not zero, without a branch for each. JDK 17 has no compress. */
+final class VectorScan {
+  private static final int GROUP = Math.min(LANES, 8);
+
+  /** For each pattern of {@code GROUP} bits, the positions of those that are set. */
+  private static final int[] POSITIONS = new int[(GROUP << GROUP) + LANES];
+
+  private static final int[] LANE_BITS = new int[LANES];
+
+  /** Before JDK 18, turning a mask into bits is a scalar loop. */
+  private static final boolean FAST_MASK_BITS = Runtime.version().feature() >= 21;
+
+  static {
+    for (int pattern = 0; pattern < 1 << GROUP; pattern++) {
+      for (int rest = pattern, i = pattern * GROUP; rest != 0; rest &= rest - 1) {
+        POSITIONS[i++] = Integer.numberOfTrailingZeros(rest);
+      }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+      LANE_BITS[lane] = 1 << lane;
+    }
+  }
+
+  private VectorScan() {}
+
+  static int listNonZeros(float[] a, int aAt, int count, int[] list) {
+    FloatVector zero = FloatVector.zero(FLOATS);
+    FloatVector laneBits = IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats();
+    int found = 0;
+    int k = 0;
+    for (; k <= count - LANES; k += LANES) {
+      VectorMask<Float> set =
+          FloatVector.fromArray(FLOATS, a, aAt + k).compare(VectorOperators.NE, zero);
+      int bits =
+          FAST_MASK_BITS
+              ? (int) set.toLong()
+              : zero.blend(laneBits, set).reinterpretAsInts().reduceLanes(VectorOperators.OR);
+      int low = bits & 0xff;
+      IntVector.fromArray(INTS, POSITIONS, low * GROUP)
+          .add(IntVector.broadcast(INTS, k))
+          .intoArray(list, found);
+      if (LANES > GROUP) {
+        IntVector.fromArray(INTS, POSITIONS, (bits >>> GROUP) * GROUP)
+            .add(IntVector.broadcast(INTS, k + GROUP))
+            .intoArray(list, found + Integer.bitCount(low));
+      }
+      found += Integer.bitCount(bits);
+    }
+    return ScalarKernels.appendNonZeros(a, aAt, k, count, list, found);
+  }
+}

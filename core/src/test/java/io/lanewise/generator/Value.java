@@ -1,0 +1,152 @@
+package io.lanewise.generator;
+
+/**
+ * A float, int or condition inside a formula, with its spelling in scalar and in vector code.
+ *
+ * <p>Only correctly rounded operations are offered, so both spellings give the same bits.
+ */
+record Value(Formula formula, Type type, String scalar, String vector) {
+  enum Type {
+    FLOAT("float", "FloatVector"),
+    INT("int", "IntVector"),
+    CONDITION("boolean", "VectorMask<Float>");
+
+    final String scalar;
+    final String vector;
+
+    Type(String scalar, String vector) {
+      this.scalar = scalar;
+      this.vector = vector;
+    }
+  }
+
+  Value constant(float value) {
+    return formula.constant(value);
+  }
+
+  Value plus(Value other) {
+    return apply(type, "%s + %s", "%s.add(%s)", other);
+  }
+
+  Value plus(float other) {
+    return plus(constant(other));
+  }
+
+  Value minus(Value other) {
+    return apply(type, "%s - %s", "%s.sub(%s)", other);
+  }
+
+  Value times(Value other) {
+    return apply(type, "%s * %s", "%s.mul(%s)", other);
+  }
+
+  Value times(float other) {
+    return times(constant(other));
+  }
+
+  Value over(Value other) {
+    return apply(type, "%s / %s", "%s.div(%s)", other);
+  }
+
+  /** This times {@code factor} plus {@code addend}, rounded once. */
+  Value fma(Value factor, Value addend) {
+    return apply(type, "fma(%s, %s, %s)", "%s.fma(%s, %s)", factor, addend);
+  }
+
+  Value negated() {
+    return apply(type, "-%s", "%s.neg()");
+  }
+
+  Value abs() {
+    return apply(type, "Math.abs(%s)", "%s.abs()");
+  }
+
+  Value sqrt() {
+    return apply(type, "(float) Math.sqrt(%s)", "%s.sqrt()");
+  }
+
+  Value below(Value other) {
+    return apply(Type.CONDITION, "%s < %s", "%s.compare(VectorOperators.LT, %s)", other);
+  }
+
+  Value below(float other) {
+    return below(constant(other));
+  }
+
+  Value above(Value other) {
+    return other.below(this);
+  }
+
+  Value above(float other) {
+    return above(constant(other));
+  }
+
+  Value equalTo(Value other) {
+    return apply(Type.CONDITION, "%s == %s", "%s.compare(VectorOperators.EQ, %s)", other);
+  }
+
+  /** {@code yes} where this condition holds, else {@code no}. */
+  Value choose(Value yes, Value no) {
+    return apply(Type.FLOAT, "%s ? %s : %s", "%3$s.blend(%2$s, %1$s)", yes, no);
+  }
+
+  /** Passes NaN on. Compare-and-blend is two instructions on x86, where Java's max is five. */
+  Value atLeast(Value floor) {
+    return below(floor).choose(floor, this);
+  }
+
+  Value atMost(Value ceiling) {
+    return above(ceiling).choose(ceiling, this);
+  }
+
+  /** Zero where the magnitude is under {@code least}: subnormals are slow on some processors. */
+  Value flushed(float least) {
+    return abs().below(least).choose(constant(0), this);
+  }
+
+  /** c0 + c1·this + c2·this² + ... by Horner's rule. */
+  Value polynomial(float... coefficients) {
+    Value sum = constant(coefficients[coefficients.length - 1]);
+    for (int i = coefficients.length - 2; i >= 0; i--) {
+      sum = sum.fma(this, constant(coefficients[i]));
+    }
+    return sum;
+  }
+
+  Value bits() {
+    return apply(Type.INT, "Float.floatToRawIntBits(%s)", "%s.reinterpretAsInts()");
+  }
+
+  Value asFloat() {
+    return apply(Type.FLOAT, "Float.intBitsToFloat(%s)", "%s.reinterpretAsFloats()");
+  }
+
+  Value shiftLeft(int count) {
+    return apply(type, "%s << " + count, "%s.lanewise(VectorOperators.LSHL, " + count + ")");
+  }
+
+  Value shiftRight(int count) {
+    return apply(type, "%s >>> " + count, "%s.lanewise(VectorOperators.LSHR, " + count + ")");
+  }
+
+  Value xor(Value other) {
+    return apply(type, "%s ^ %s", "%s.lanewise(VectorOperators.XOR, %s)", other);
+  }
+
+  Value and(Value other) {
+    return apply(type, "%s & %s", "%s.and(%s)", other);
+  }
+
+  /** Adds one operation, given as a format over this value and the others in each spelling. */
+  Value apply(Type result, String scalarFormat, String vectorFormat, Value... others) {
+    Object[] scalars = new Object[others.length + 1];
+    Object[] vectors = new Object[others.length + 1];
+    for (int i = 0; i < scalars.length; i++) {
+      Value operand = i == 0 ? this : others[i - 1];
+      scalars[i] = operand.scalar;
+      vectors[i] = operand.vector;
+    }
+    return formula.define(
+        result, String.format(scalarFormat, scalars), String.format(vectorFormat, vectors));
+  }
+}
