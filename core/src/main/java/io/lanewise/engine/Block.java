@@ -1,0 +1,112 @@
+package io.lanewise.engine;
+
+import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Products;
+import java.util.Arrays;
+
+/**
+ * One thread's buffers, and the forward pass over them. A block of rows goes through all steps
+ * while it is in cache. Each value is rows × width without gaps, from index 0 of its buffer.
+ */
+public final class Block {
+  private static final float[] NO_INPUT = {};
+
+  final Kernels kernels;
+  final Products products;
+  final Activations activations;
+
+  /** The most rows in a block. */
+  final int capacity;
+
+  /** Where dense steps find the network's input. */
+  float[] input = NO_INPUT;
+
+  int inputAt;
+
+  /** For a sparse row, the inputs that count, and how many they are; otherwise −1. */
+  int[] list = {};
+
+  int listed = -1;
+
+  private final Plan plan;
+  private final float[][] values;
+  private final Operation[] operations;
+  private float[] scattered = NO_INPUT;
+
+  public Block(Plan plan, Kernels kernels, int capacity) {
+    this.plan = plan;
+    this.kernels = kernels;
+    this.capacity = capacity;
+    products = new Products(kernels, plan.mostDenseInputs);
+    activations = new Activations(kernels);
+    float[][] buffers = new float[plan.bufferWidths.length][];
+    for (int i = 0; i < buffers.length; i++) {
+      buffers[i] = Kernels.buffer((long) capacity * plan.bufferWidths[i]);
+    }
+    values = new float[plan.widths.length][];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = buffers[plan.bufferOf[i]];
+    }
+    operations = new Operation[plan.steps.size()];
+    for (int i = 0; i < operations.length; i++) {
+      operations[i] = Operations.bind(plan.steps.get(i), this, values[i + 1]);
+    }
+  }
+
+  /** Scores any number of rows, a block at a time. The ranges must be valid. */
+  public void predict(float[] in, int inAt, float[] out, int outAt, int rows) {
+    input = in;
+    try {
+      for (int done = 0, count; done < rows; done += count) {
+        count = Math.min(capacity, rows - done);
+        inputAt = inAt + done * plan.inputs();
+        if (plan.copiesInput) {
+          System.arraycopy(in, inputAt, values[0], 0, count * plan.inputs());
+        }
+        forward(count, out, outAt + done * plan.outputs());
+      }
+    } finally {
+      input = NO_INPUT; // Do not keep the caller's array alive.
+    }
+  }
+
+  /** Scores one row given by valid, ascending indices and their values. */
+  public void predictSparse(
+      int[] indices, float[] given, int from, int count, float[] out, int outAt) {
+    if (scattered.length == 0) {
+      scattered = plan.copiesInput ? values[0] : new float[plan.inputs()];
+      list = new int[plan.inputs()];
+    }
+    if (plan.copiesInput) {
+      Arrays.fill(scattered, 0f);
+    }
+    System.arraycopy(indices, from, list, 0, count);
+    for (int i = 0; i < count; i++) {
+      scattered[list[i]] = given[from + i];
+    }
+    input = scattered;
+    listed = count;
+    try {
+      forward(1, out, outAt);
+    } finally {
+      listed = -1;
+    }
+  }
+
+  /** The buffer of a value. */
+  float[] value(int index) {
+    return values[index];
+  }
+
+  /** The width of a value. */
+  int width(int index) {
+    return plan.widths[index];
+  }
+
+  private void forward(int rows, float[] out, int outAt) {
+    for (Operation operation : operations) {
+      operation.run(rows);
+    }
+    System.arraycopy(values[operations.length], 0, out, outAt, rows * plan.outputs());
+  }
+}

@@ -1,0 +1,141 @@
+package io.lanewise.engine;
+
+import io.lanewise.spi.Step;
+import java.util.Arrays;
+import java.util.List;
+
+/** A checked list of steps, with the buffers that they share and the rows in a block. Immutable. */
+public final class Plan {
+  /** The widest value; it keeps every index into a block within an int. */
+  public static final int MOST_WIDTH = 1 << 24;
+
+  /** A multiple of each tile's height. */
+  private static final int ROW_UNIT = 24;
+
+  /** Floats of a small network's values that fit the first-level cache beside its weights. */
+  private static final int CLOSE_FLOATS = 5 * 1024;
+
+  /** Weights that stay in the second-level cache from one block to the next. */
+  private static final int CACHED_WEIGHTS = 128 * 1024;
+
+  /** Rows that repay fetching the weights from further away. */
+  private static final int FAR_ROWS = 8 * ROW_UNIT;
+
+  private static final int MOST_FLOATS = 1 << 20;
+
+  final List<Step> steps;
+  final int[] widths;
+
+  /** For each value, the buffer that holds it. A buffer is reused once nothing reads its value. */
+  final int[] bufferOf;
+
+  final int[] bufferWidths;
+
+  /** Whether a step needs the input in a buffer; dense steps read the caller's array. */
+  final boolean copiesInput;
+
+  final int mostDenseInputs;
+  private final int blockRows;
+  private final long parameters;
+
+  /** Throws {@link IllegalArgumentException} if the steps do not fit together. */
+  public Plan(int inputs, List<Step> steps) {
+    this.steps = List.copyOf(steps);
+    if (steps.isEmpty()) {
+      throw new IllegalArgumentException("the network has no layers; add at least one");
+    }
+    widths = new int[steps.size() + 1];
+    widths[0] = requireWidth("the input", inputs);
+    int[] lastReader = new int[widths.length];
+    boolean copies = false;
+    int mostInputs = 0;
+    long count = 0;
+    for (int i = 0; i < this.steps.size(); i++) {
+      Step step = this.steps.get(i);
+      for (int source : step.sources()) {
+        if (source < 0 || source > i) {
+          throw new IllegalArgumentException(
+              "step " + i + " reads value " + source + ", but only values 0 to " + i + " exist");
+        }
+        lastReader[source] = i;
+        copies |= source == 0 && !(step instanceof Step.Dense);
+      }
+      Operations.check(step, i, widths);
+      widths[i + 1] = requireWidth("a step", step.width());
+      if (step instanceof Step.Dense dense) {
+        mostInputs = Math.max(mostInputs, dense.inputs());
+        count += (dense.inputs() + 1L) * dense.width();
+      }
+    }
+    copiesInput = copies;
+    mostDenseInputs = mostInputs;
+    parameters = count;
+    bufferOf = new int[widths.length];
+    bufferWidths = assignBuffers(lastReader);
+    blockRows = chooseBlockRows();
+  }
+
+  /** Returns {@code width} if a value may be that wide. */
+  public static int requireWidth(String name, int width) {
+    if (width < 1 || width > MOST_WIDTH) {
+      throw new IllegalArgumentException(
+          name + " has a width of " + width + "; it must be from 1 to " + MOST_WIDTH);
+    }
+    return width;
+  }
+
+  public List<Step> steps() {
+    return steps;
+  }
+
+  public int inputs() {
+    return widths[0];
+  }
+
+  public int outputs() {
+    return widths[widths.length - 1];
+  }
+
+  /** The weights and biases of the dense steps. */
+  public long parameters() {
+    return parameters;
+  }
+
+  /** The most rows to carry through all steps at once. */
+  public int blockRows() {
+    return blockRows;
+  }
+
+  private int[] assignBuffers(int[] lastReader) {
+    int[] sizes = new int[widths.length];
+    int[] free = new int[widths.length];
+    int freeCount = 0;
+    int used = 1; // The input keeps buffer 0 to itself.
+    sizes[0] = copiesInput ? widths[0] : 0;
+    for (int i = 0; i < steps.size(); i++) {
+      int buffer = freeCount > 0 ? free[--freeCount] : used++;
+      bufferOf[i + 1] = buffer;
+      sizes[buffer] = Math.max(sizes[buffer], widths[i + 1]);
+      for (int source : steps.get(i).sources()) {
+        if (source > 0 && lastReader[source] == i) {
+          lastReader[source] = -1;
+          free[freeCount++] = bufferOf[source];
+        }
+      }
+    }
+    return Arrays.copyOf(sizes, used);
+  }
+
+  private int chooseBlockRows() {
+    long perRow = 0;
+    for (int width : bufferWidths) {
+      perRow += width;
+    }
+    long rows =
+        parameters > CACHED_WEIGHTS
+            ? FAR_ROWS
+            : Math.max(2 * ROW_UNIT, Math.min(FAR_ROWS, CLOSE_FLOATS / perRow));
+    rows = Math.max(1, Math.min(rows, MOST_FLOATS / perRow));
+    return (int) (rows < ROW_UNIT ? rows : rows - rows % ROW_UNIT);
+  }
+}

@@ -1,0 +1,57 @@
+package io.lanewise.engine;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+
+/** Repeats a rehearsal until the JIT has compiled it. */
+public final class WarmUp {
+  private static final long MOST_NANOS = 10_000_000_000L;
+
+  /** Longer than it takes to compile one of the loops around the kernels. */
+  private static final long QUIET_NANOS = 120_000_000;
+
+  /** Once the kernels are compiled, other threads' compilations must not keep us here. */
+  private static final long MOST_SETTLING_NANOS = 600_000_000;
+
+  private WarmUp() {}
+
+  /**
+   * Vector code allocates until C2 has compiled it, so this runs until a round allocates nothing,
+   * then a little longer while the compiler is still finishing methods.
+   */
+  public static void repeat(Runnable round) {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    if (compiler == null || !compiler.isCompilationTimeMonitoringSupported()) {
+      round.run();
+      return;
+    }
+    long start = System.nanoTime();
+    long lastGarbage = start;
+    long lastCompiled = start;
+    long compileTime = -1;
+    long now;
+    do {
+      long bytes = allocatedBytes();
+      round.run();
+      now = System.nanoTime();
+      // Where the count is missing, as on a virtual thread, the compiler's silence must do.
+      if (bytes < 0 ? now - lastCompiled < QUIET_NANOS / 2 : allocatedBytes() != bytes) {
+        lastGarbage = now;
+      }
+      if (compiler.getTotalCompilationTime() != compileTime) {
+        compileTime = compiler.getTotalCompilationTime();
+        lastCompiled = now;
+      }
+    } while (now - start < MOST_NANOS
+        && now - lastGarbage < MOST_SETTLING_NANOS
+        && now - Math.max(lastGarbage, lastCompiled) < QUIET_NANOS);
+  }
+
+  private static long allocatedBytes() {
+    return ManagementFactory.getThreadMXBean() instanceof ThreadMXBean threads
+            && threads.isThreadAllocatedMemorySupported()
+        ? threads.getCurrentThreadAllocatedBytes()
+        : -1;
+  }
+}
