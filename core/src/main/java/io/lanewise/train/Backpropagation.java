@@ -1,0 +1,224 @@
+package io.lanewise.train;
+
+import io.lanewise.Backend;
+import io.lanewise.engine.Team;
+import io.lanewise.kernel.Gradients;
+import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Selection;
+import io.lanewise.kernel.Slice;
+import io.lanewise.kernel.Weights;
+import java.util.Arrays;
+
+/**
+ * The two halves of a step, on one thread or several. First the rows are shared out, to find each
+ * layer's δ. Then the weights are, each slice summing over all rows in order. No sum is ever split
+ * between threads, so their number does not change the bits.
+ */
+final class Backpropagation {
+  /** What to do with each slice of the weights. */
+  enum Action {
+    /** Find its gradient and apply it at once, while both are in cache. */
+    UPDATE,
+    /** Find its gradient and store it. */
+    STORE,
+    /** Find its gradient and add it to the stored one. */
+    ADD,
+    /** Apply the stored gradient. */
+    APPLY
+  }
+
+  private static final int LEAST_ROWS_A_THREAD = 8;
+
+  /** One thread's tools. */
+  private final class Worker {
+    final Kernels kernels = Selection.kernels(recipe.backend() == Backend.VECTOR);
+    final Gradients gradients = new Gradients(kernels, widestInput);
+    final float[] gradient = Slice.buffer(kernels);
+    Pass pass = new Pass(layers, recipe, kernels, 1);
+
+    Pass passFor(int rows) {
+      if (pass.capacity < rows) {
+        pass = new Pass(layers, recipe, kernels, rows);
+      }
+      return pass;
+    }
+  }
+
+  private final Layer[] layers;
+  private final Recipe recipe;
+  private final Update update;
+  private final Batch batch;
+  private final Team team;
+  private final long parameters;
+  private final int widestInput;
+  private final int slices;
+  private final Worker[] workers;
+
+  /** Holds the inputs and δ of all rows at hand. On one thread, it also does all the work. */
+  private final Worker whole;
+
+  private int rows;
+  private float largestTerm;
+
+  Backpropagation(Layer[] layers, Recipe recipe, Update update, Batch batch) {
+    this.layers = layers;
+    this.recipe = recipe;
+    this.update = update;
+    this.batch = batch;
+    long count = 0;
+    int widest = 0;
+    int sliceCount = 0;
+    for (Layer layer : layers) {
+      count += layer.weights.values.length;
+      widest = Math.max(widest, layer.weights.inputs);
+      sliceCount += layer.slices.length;
+    }
+    parameters = count;
+    widestInput = widest;
+    slices = sliceCount;
+    team = new Team(recipe.threads(), recipe.executor());
+    whole = new Worker();
+    workers = new Worker[team.size() == 1 ? 0 : team.size()];
+    for (int i = 0; i < workers.length; i++) {
+      workers[i] = new Worker();
+    }
+  }
+
+  Kernels kernels() {
+    return whole.kernels;
+  }
+
+  /** Prepares the input gradients of a batch of several rows. */
+  void transposeWeights() {
+    for (int i = 1; i < layers.length; i++) {
+      whole.gradients.transpose(layers[i].weights, layers[i].transposed());
+    }
+  }
+
+  /**
+   * Runs at most {@link Gradients#MOST_ROWS} rows of the batch forwards and, unless {@code step} is
+   * negative, backwards. Returns the sum of their weighted losses.
+   */
+  double propagate(int first, int count, float scale, long step) {
+    rows = count;
+    Pass all = whole.passFor(count);
+    int members = Math.min(members(), count / LEAST_ROWS_A_THREAD);
+    largestTerm =
+        members <= 1
+            ? propagate(all, first, count, scale, step)
+            : share(members, first, scale, step);
+    double loss = 0;
+    for (int row = 0; row < count; row++) {
+      loss += all.losses[row];
+    }
+    return loss;
+  }
+
+  /** A bound on the weight gradients of the rows at hand; not finite if any value was not. */
+  float largestGradient() {
+    return largestTerm * rows;
+  }
+
+  /** Acts on all weights, with the rows at hand. */
+  void forEachSlice(Action action, float storedScale) {
+    int members = members();
+    if (members > 1) {
+      team.run(
+          members, slices, (member, part) -> actOnPart(workers[member], action, part, storedScale));
+      return;
+    }
+    Pass pass = whole.pass;
+    boolean rankOne = action == Action.UPDATE && rows == 1 && update.isPlain();
+    for (int i = 0; i < layers.length; i++) {
+      Layer layer = layers[i];
+      int done =
+          rankOne
+              ? whole.gradients.stepOneRow(
+                  layer.weights, pass.inputs[i], pass.deltas[i], update.rate())
+              : 0;
+      if (done < layer.weights.outputs) {
+        for (Slice slice : layer.slices) {
+          if (slice.column() >= done) {
+            act(whole, action, i, slice, storedScale);
+          }
+        }
+      }
+    }
+  }
+
+  /** Makes room to store the gradient and, if it will be a sum, clears its rounding errors. */
+  void prepareToStore(boolean summed) {
+    for (Layer layer : layers) {
+      layer.gradient();
+      if (summed) {
+        Arrays.fill(layer.roundingErrors().values, 0f);
+      }
+    }
+  }
+
+  private int members() {
+    return workers.length == 0 ? 1 : team.membersFor(rows * parameters);
+  }
+
+  private float propagate(Pass pass, int first, int count, float scale, long step) {
+    pass.forward(batch, first, count, scale, step);
+    if (step < 0) {
+      return 0;
+    }
+    pass.backward(first, count, step);
+    return pass.largestTerm(count);
+  }
+
+  private float share(int members, int first, float scale, long step) {
+    team.run(
+        members,
+        members,
+        (member, part) -> {
+          int from = rows * part / members;
+          int count = rows * (part + 1) / members - from;
+          // Kernels write junk past their last row, so threads cannot work in one array.
+          Pass pass = workers[member].passFor(count);
+          pass.forward(batch, first + from, count, scale, step);
+          if (step >= 0) {
+            pass.backward(first + from, count, step);
+          }
+          pass.copyInto(whole.pass, from, count);
+        });
+    return step < 0 ? 0 : whole.pass.largestTerm(rows);
+  }
+
+  private void actOnPart(Worker worker, Action action, int part, float storedScale) {
+    int layer = 0;
+    int slice = part;
+    while (slice >= layers[layer].slices.length) {
+      slice -= layers[layer++].slices.length;
+    }
+    act(worker, action, layer, layers[layer].slices[slice], storedScale);
+  }
+
+  private void act(Worker worker, Action action, int index, Slice slice, float storedScale) {
+    Layer layer = layers[index];
+    Weights weights = layer.weights;
+    float[] gradient = worker.gradient;
+    if (action == Action.APPLY) {
+      worker.kernels.scale(
+          layer.gradient().values, slice.at(), storedScale, gradient, 0, slice.length());
+    } else {
+      Pass pass = whole.pass;
+      worker.gradients.weightGradient(
+          weights, slice, pass.inputs[index], pass.deltas[index], rows, gradient);
+    }
+    if (action == Action.STORE) {
+      System.arraycopy(gradient, 0, layer.gradient().values, slice.at(), slice.length());
+    } else if (action == Action.ADD) {
+      worker.kernels.accumulate(
+          gradient,
+          layer.gradient().values,
+          slice.at(),
+          layer.roundingErrors().values,
+          slice.length());
+    } else {
+      update.apply(worker.kernels, layer, slice, gradient);
+    }
+  }
+}
