@@ -14,6 +14,8 @@ public final class WarmUp {
   /** Once the kernels are compiled, other threads' compilations must not keep us here. */
   private static final long MOST_SETTLING_NANOS = 600_000_000;
 
+  private static final Object THREADS = ManagementFactory.getThreadMXBean();
+
   private WarmUp() {}
 
   /**
@@ -49,8 +51,7 @@ public final class WarmUp {
   }
 
   private static long allocatedBytes() {
-    return ManagementFactory.getThreadMXBean() instanceof ThreadMXBean threads
-            && threads.isThreadAllocatedMemorySupported()
+    return THREADS instanceof ThreadMXBean threads && threads.isThreadAllocatedMemorySupported()
         ? threads.getCurrentThreadAllocatedBytes()
         : -1;
   }
