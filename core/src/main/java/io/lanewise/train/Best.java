@@ -10,5 +10,7 @@ import io.lanewise.Network;
  * @param loss their loss
  * @param mark the loss after the last improvement that was large enough to renew the patience
  * @param markEpoch the epoch of that improvement
+ * @param fingerprint that of the training rows
  */
-record Best(Network network, int epoch, double loss, double mark, int markEpoch) {}
+record Best(
+    Network network, int epoch, double loss, double mark, int markEpoch, long fingerprint) {}

@@ -132,15 +132,18 @@ public final class Dataset {
       throw Require.wrongLength("sample weights", rowWeights, rows, 1);
     }
     Require.weights("sample weight", rowWeights, rows);
-    float[] placed = new float[targets.length / targetWidth];
-    boolean positive = false;
-    for (int row = 0; row < rows; row++) {
-      placed[arrayRow(row)] = rowWeights[row];
-      positive |= rowWeights[row] > 0;
+    float most = 0;
+    for (float weight : rowWeights) {
+      most = Math.max(most, weight);
     }
-    if (!positive) {
+    if (most == 0) {
       throw new IllegalArgumentException(
           "all " + rows + " sample weights are 0; give some row a positive weight");
+    }
+    // Only their ratios matter, and near 1 their products neither overflow nor vanish.
+    float[] placed = new float[targets.length / targetWidth];
+    for (int row = 0; row < rows; row++) {
+      placed[arrayRow(row)] = rowWeights[row] / most;
     }
     return new Dataset(inputs, inputWidth, targets, targetWidth, placed, selection, rows);
   }
@@ -249,6 +252,22 @@ public final class Dataset {
       }
     }
     return classes;
+  }
+
+  /** Tells one set of rows from another, by their number and a sample of them. */
+  long fingerprint() {
+    long hash = rows;
+    int samples = Math.min(rows, 64);
+    for (long i = 0; i < samples; i++) {
+      int row = arrayRow((int) (i * rows / samples));
+      hash = 31 * hash + hashOfRow(inputs, row, inputWidth);
+      hash = 31 * hash + hashOfRow(targets, row, targetWidth);
+    }
+    return hash;
+  }
+
+  private static int hashOfRow(float[] values, int row, int width) {
+    return Arrays.hashCode(Arrays.copyOfRange(values, row * width, (row + 1) * width));
   }
 
   /** Where a row of this set lies in the arrays. */

@@ -85,7 +85,8 @@ public final class TrainingState {
               Integer.parseInt(Settings.get(properties, "bestEpoch")),
               Double.parseDouble(Settings.get(properties, "bestLoss")),
               Double.parseDouble(Settings.get(properties, "markLoss")),
-              Integer.parseInt(Settings.get(properties, "markEpoch")));
+              Integer.parseInt(Settings.get(properties, "markEpoch")),
+              Long.parseLong(Settings.get(properties, "fingerprint")));
       boolean restored = Settings.flag(properties, "restored");
       return new TrainingState(settings, latest, copy(moments), steps, epochs, memory, restored);
     } catch (NumberFormatException e) {
@@ -121,6 +122,7 @@ public final class TrainingState {
       text.put("bestLoss", Double.toString(best.loss()));
       text.put("markLoss", Double.toString(best.mark()));
       text.put("markEpoch", Integer.toString(best.markEpoch()));
+      text.put("fingerprint", Long.toString(best.fingerprint()));
       text.put("restored", Boolean.toString(restored));
     }
     return Collections.unmodifiableMap(text);

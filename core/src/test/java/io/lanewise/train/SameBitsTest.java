@@ -1,0 +1,102 @@
+package io.lanewise.train;
+
+import static io.lanewise.train.Fixtures.assertSameBits;
+import static io.lanewise.train.Fixtures.classifier;
+import static io.lanewise.train.Fixtures.fit;
+import static io.lanewise.train.Fixtures.network;
+import static io.lanewise.train.Fixtures.noise;
+import static io.lanewise.train.Fixtures.parameters;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.lanewise.Activation;
+import io.lanewise.Backend;
+import io.lanewise.Network;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The same seed gives the same model. */
+@Tag("kernels")
+class SameBitsTest {
+  private static TrainerBuilder everything(Network network) {
+    return Trainer.builder(network)
+        .optimizer(Optimizer.adamW(0.01f, 0.1f))
+        .dropout(0.1f)
+        .clipNorm(0.5f)
+        .seed(7);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sgd(0.05), online, sigmoid",
+    "adam(0.01), online, relu",
+    "sgd(0.05), 7, relu",
+    "'nesterov(0.01, 0.9)', 16, gelu",
+    "rmsprop(0.01), 5, elu",
+    "adam(0.01), 33, tanh",
+    "irprop(0.01), offline, silu"
+  })
+  void onBothBackEnds(String optimizer, String mode, String hidden) {
+    assumeTrue(Backend.active() == Backend.VECTOR && Backend.hasFma());
+    Network network = network(Activation.parse(hidden), Activation.SOFTMAX, 19, 35, 9, 5);
+    Dataset data = noise(network, 50, 1);
+    for (TrainerBuilder builder : List.of(Trainer.builder(network), everything(network))) {
+      builder.optimizer(Optimizer.parse(optimizer)).mode(Mode.parse(mode));
+      Trainer scalar = builder.backend(Backend.SCALAR).build();
+      Trainer vector = builder.backend(Backend.VECTOR).build();
+      assertEquals(
+          scalar.fit(data, 2).epochs().get(1).loss(), vector.fit(data, 2).epochs().get(1).loss());
+      assertSameBits(scalar.network(), vector.network());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"250", "offline"})
+  void atAnyThreadCount(String mode) {
+    Network network = network(Activation.RELU, Activation.SOFTMAX, 150, 270, 70, 10);
+    Dataset data = noise(network, 700, 2);
+    ExecutorService pool = Executors.newFixedThreadPool(2);
+    AtomicInteger tasks = new AtomicInteger();
+    try {
+      for (TrainerBuilder builder : List.of(Trainer.builder(network), everything(network))) {
+        Network serial = fit(builder.mode(Mode.parse(mode)), data, 1);
+        assertSameBits(serial, fit(builder.threads(2), data, 1));
+        builder.executor(
+            task -> {
+              tasks.incrementAndGet();
+              pool.execute(task);
+            });
+        assertSameBits(serial, fit(builder.threads(5), data, 1));
+      }
+    } finally {
+      pool.shutdown();
+    }
+    assertTrue(tasks.get() > 0, "the work was large enough to be shared");
+  }
+
+  @Test
+  void afterAWarmUpButNotForAnotherSeed() {
+    Network network = classifier(4, 6, 3);
+    Dataset data = noise(network, 70, 3);
+    Network cold = fit(everything(network), data, 2);
+    Trainer warm = everything(network).build();
+    warm.warmUp();
+    assertEquals(0, warm.steps());
+    warm.fit(data, 2);
+    assertSameBits(cold, warm.network());
+    assertFalse(
+        Arrays.equals(
+            parameters(fit(Trainer.builder(network).seed(1), data, 1)),
+            parameters(fit(Trainer.builder(network).seed(2), data, 1))));
+  }
+}

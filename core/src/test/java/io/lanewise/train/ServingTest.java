@@ -1,0 +1,183 @@
+package io.lanewise.train;
+
+import static io.lanewise.train.Fixtures.assertSameBits;
+import static io.lanewise.train.Fixtures.fit;
+import static io.lanewise.train.Fixtures.network;
+import static io.lanewise.train.Fixtures.noise;
+import static io.lanewise.train.Fixtures.parameters;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.lanewise.Activation;
+import io.lanewise.Network;
+import io.lanewise.Predictor;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.WeakHashMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Learning while serving, and objects that threads share. */
+class ServingTest {
+  private static final int READERS = 16;
+  private static final int ROWS = 24;
+
+  private final Network network = network(Activation.RELU, Activation.SOFTMAX, 12, 40, 18, 5);
+  private final Dataset data = noise(network, ROWS, 1);
+
+  @Test
+  void snapshotsArePublishedOnlyWhenDueAndNeverChange() {
+    Trainer trainer = Trainer.builder(network).publishEvery(2).build();
+    trainer.step(data.inputs, data.targets, ROWS);
+    assertSame(network, trainer.published());
+    trainer.step(data.inputs, data.targets, ROWS);
+    Network second = trainer.published();
+    float[] weights = parameters(trainer.network());
+    trainer.step(data.inputs, data.targets, ROWS);
+    assertSame(second, trainer.published());
+    assertArrayEquals(weights, parameters(second));
+    trainer.publish();
+    assertSameBits(trainer.network(), trainer.published());
+  }
+
+  @Test
+  void aReaderDoesNotWaitForAFit() {
+    List<Network> read = new ArrayList<>();
+    EpochListener askAnotherThread =
+        (epoch, trainer) ->
+            read.add(
+                CompletableFuture.supplyAsync(trainer::published)
+                    .orTimeout(60, TimeUnit.SECONDS)
+                    .join());
+    fit(Trainer.builder(network).listener(askAnotherThread), data, 1);
+    assertEquals(List.of(network), read);
+  }
+
+  @Test
+  void threadsThatShareATrainerLoseNoUpdate() throws Exception {
+    Trainer shared = Trainer.builder(network).dropout(0.1f).build();
+    inThreads(
+        4,
+        thread -> {
+          for (int i = 0; i < 100; i++) {
+            shared.step(data.inputs, data.targets, ROWS);
+          }
+        });
+    TrainerBuilder alone = Trainer.builder(network).dropout(0.1f).shuffle(false);
+    assertSameBits(fit(alone, data, 400), shared.network());
+  }
+
+  @Test
+  void aPredictorSharedByMistakeGivesTheRightBitsOrAnError() throws Exception {
+    Predictor shared = network.predictor();
+    float[] expected = network.predict(data.inputs);
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(500);
+    inThreads(
+        4,
+        thread -> {
+          int rows = 1 + thread / 2 * 5;
+          float[] wanted = Arrays.copyOfRange(expected, thread * 5, (thread + rows) * 5);
+          float[] outputs = new float[rows * 5];
+          do {
+            try {
+              shared.predict(data.inputs, thread * 12, outputs, 0, rows);
+              assertArrayEquals(wanted, outputs);
+            } catch (IllegalStateException | ConcurrentModificationException e) {
+              assertTrue(e.getMessage().contains("thread"), e.getMessage());
+            }
+          } while (System.nanoTime() < end);
+        });
+  }
+
+  /** Give -Dlanewise.soak.seconds=600 for the full soak. */
+  @Test
+  void readersGetTheBitsOfSerialRunsWhileATrainerPublishes() throws Exception {
+    long length = TimeUnit.SECONDS.toNanos(Long.getLong("lanewise.soak.seconds", 3));
+    long start = System.nanoTime();
+    Trainer trainer = Trainer.builder(network).dropout(0.2f).l2(1e-3f).build();
+    Map<Network, float[]> serial = Collections.synchronizedMap(new WeakHashMap<>());
+    serial.put(network, network.predict(data.inputs));
+    AtomicLong checked = new AtomicLong();
+    long[] heap = new long[2];
+    inThreads(
+        READERS + 1,
+        thread -> {
+          Random random = new Random(thread);
+          do {
+            if (thread < READERS) {
+              Network snapshot = random.nextInt(4) == 0 ? network : trainer.published();
+              checkSomeRows(snapshot, serial.get(snapshot), random);
+              checked.incrementAndGet();
+              continue;
+            }
+            trainer.step(data.inputs, data.targets, ROWS);
+            serial.put(trainer.network(), trainer.network().predict(data.inputs));
+            trainer.publish();
+            if (heap[0] == 0 && System.nanoTime() - start > length / 4) {
+              heap[0] = liveHeap(serial);
+            }
+          } while (System.nanoTime() - start < length || (thread == READERS && heap[0] == 0));
+        });
+    heap[1] = liveHeap(serial);
+    String report =
+        "%d snapshots, %d checks, heap %d then %d bytes"
+            .formatted(trainer.steps(), checked.get(), heap[0], heap[1]);
+    assertTrue(heap[1] - heap[0] < 4 << 20, report);
+    assertTrue(serial.size() <= 2, "old snapshots are still held: " + serial.size());
+    if (Long.getLong("lanewise.soak.seconds") != null) {
+      System.out.println(report);
+    }
+  }
+
+  private void checkSomeRows(Network snapshot, float[] expected, Random random) {
+    int from = random.nextInt(ROWS);
+    int to = from + 1 + random.nextInt(ROWS - from);
+    float[] outputs = new float[(to - from) * 5];
+    if (random.nextBoolean()) {
+      outputs = snapshot.predict(Arrays.copyOfRange(data.inputs, from * 12, to * 12));
+    } else {
+      snapshot.predictor().predict(data.inputs, from * 12, outputs, 0, to - from);
+    }
+    assertArrayEquals(Arrays.copyOfRange(expected, from * 5, to * 5), outputs);
+  }
+
+  /** A weak map lets go of its values only when it is used after a collection. */
+  private static long liveHeap(Map<Network, float[]> serial) {
+    for (int round = 0; round < 2 || (round < 5 && serial.size() > 2); round++) {
+      System.gc();
+      serial.remove(null);
+    }
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+
+  private static void inThreads(int threads, IntConsumer work) throws Exception {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      List<Callable<Object>> tasks =
+          IntStream.range(0, threads)
+              .mapToObj(thread -> Executors.callable(() -> work.accept(thread)))
+              .toList();
+      for (Future<Object> result : pool.invokeAll(tasks)) {
+        result.get();
+      }
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+}
