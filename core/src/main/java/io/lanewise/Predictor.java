@@ -130,8 +130,12 @@ public final class Predictor {
     int mostRows = Math.min(16, plan.blockRows());
     float[] in = new float[mostRows * plan.inputs()];
     float[] out = new float[mostRows * plan.outputs()];
-    // Below 1, so that they are also the first row of any embedding.
-    Arrays.fill(in, 0.5f);
+    try {
+      Arrays.fill(in, 1);
+      predict(in, 0, out, 0, 1);
+    } catch (IllegalArgumentException noSuchEntry) {
+      Arrays.fill(in, Float.NaN); // Every embedding takes this.
+    }
     WarmUp.repeat(
         () -> {
           for (int rows : REHEARSED_ROWS) {

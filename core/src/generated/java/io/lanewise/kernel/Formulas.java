@@ -119,4 +119,49 @@ public interface Formulas {
 
   /** Zeroes a share of the values, chosen by a hash of key and position; scales the rest. */
   void dropout(float[] in, int first, int key, float share, float gain, float[] out, int count);
+
+  /** out = a + b. */
+  void add(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = a − b. */
+  void subtract(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = a · b. */
+  void times(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = a / b. */
+  void divide(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = the smaller, or NaN. */
+  void min(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = the larger, or NaN. */
+  void max(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = 1 where a is below b, else 0. */
+  void less(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = 1 where a equals b, else 0. */
+  void equal(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count);
+
+  /** out = b where a is not zero, else c. */
+  void select(float[] a, int aAt, float[] b, int bAt, float[] c, int cAt, float[] out, int outAt, int count);
+
+  /** out = exp(a), for any float. */
+  void exp(float[] a, int aAt, float[] out, int outAt, int count);
+
+  /** out = log(a), for any float. */
+  void log(float[] a, int aAt, float[] out, int outAt, int count);
+
+  /** out = sqrt(a), for any float. */
+  void sqrt(float[] a, int aAt, float[] out, int outAt, int count);
+
+  /** out = erf(a), for any float. */
+  void erf(float[] a, int aAt, float[] out, int outAt, int count);
+
+  /** out = truncate(a), for any float. */
+  void truncate(float[] a, int aAt, float[] out, int outAt, int count);
+
+  /** out = (in − mean) · scale, at the same place in both arrays. */
+  void standardize(float[] in, int at, float mean, float scale, float[] out, int count);
 }

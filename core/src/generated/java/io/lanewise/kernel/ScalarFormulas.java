@@ -863,4 +863,270 @@ abstract class ScalarFormulas implements Formulas {
       out[i] = v17;
     }
   }
+
+  @Override
+  public final void add(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      float v2 = v0 + v1;
+      out[outAt + i] = v2;
+    }
+  }
+
+  @Override
+  public final void subtract(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      float v2 = v0 - v1;
+      out[outAt + i] = v2;
+    }
+  }
+
+  @Override
+  public final void times(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      float v2 = v0 * v1;
+      out[outAt + i] = v2;
+    }
+  }
+
+  @Override
+  public final void divide(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      float v2 = v0 / v1;
+      out[outAt + i] = v2;
+    }
+  }
+
+  @Override
+  public final void min(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      boolean v2 = v1 == v1;
+      boolean v3 = v1 < v0;
+      float v4 = v3 ? v1 : v0;
+      float v5 = v2 ? v4 : v1;
+      out[outAt + i] = v5;
+    }
+  }
+
+  @Override
+  public final void max(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      boolean v2 = v1 == v1;
+      boolean v3 = v0 < v1;
+      float v4 = v3 ? v1 : v0;
+      float v5 = v2 ? v4 : v1;
+      out[outAt + i] = v5;
+    }
+  }
+
+  @Override
+  public final void less(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      boolean v2 = v0 < v1;
+      float v3 = v2 ? 1f : 0f;
+      out[outAt + i] = v3;
+    }
+  }
+
+  @Override
+  public final void equal(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      boolean v2 = v0 == v1;
+      float v3 = v2 ? 1f : 0f;
+      out[outAt + i] = v3;
+    }
+  }
+
+  @Override
+  public final void select(float[] a, int aAt, float[] b, int bAt, float[] c, int cAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = b[bAt + i];
+      boolean v2 = v0 == 0f;
+      float v3 = c[cAt + i];
+      float v4 = v2 ? v3 : v1;
+      out[outAt + i] = v4;
+    }
+  }
+
+  @Override
+  public final void exp(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      boolean v1 = 88f < v0;
+      float v2 = v0 + -1f;
+      boolean v3 = 88f < v2;
+      float v4 = v3 ? 88f : v2;
+      float v5 = v1 ? v4 : v0;
+      float v6 = fma(v5, 1.44269502f, 12583039f);
+      float v7 = v6 - 12583039f;
+      float v8 = fma(v7, -0.693359375f, v5);
+      float v9 = fma(v7, 0.000212194442f, v8);
+      float v10 = fma(0.00833808072f, v9, 0.0418726243f);
+      float v11 = fma(v10, v9, 0.166668311f);
+      float v12 = fma(v11, v9, 0.499994010f);
+      float v13 = fma(v12, v9, 1f);
+      int v14 = Float.floatToRawIntBits(v6);
+      int v15 = v14 << 23;
+      float v16 = Float.intBitsToFloat(v15);
+      float v17 = v13 * v9;
+      boolean v18 = v5 < -87f;
+      float v19 = fma(v16, v17, v16);
+      float v20 = v18 ? 0f : v19;
+      float v21 = v1 ? 2.71828175f : 1f;
+      float v22 = v20 * v21;
+      out[outAt + i] = v22;
+    }
+  }
+
+  @Override
+  public final void log(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      boolean v1 = v0 < 1.17549435E-38f;
+      float v2 = v0 * 8388608f;
+      float v3 = v1 ? v2 : v0;
+      int v4 = Float.floatToRawIntBits(v3);
+      int v5 = v4 + 0x4afb0d;
+      int v6 = v5 & 0x7fffff;
+      int v7 = v6 + 0x3f3504f3;
+      float v8 = Float.intBitsToFloat(v7);
+      int v9 = v5 >>> 23;
+      int v10 = v9 + 0x4b400000;
+      float v11 = Float.intBitsToFloat(v10);
+      float v12 = v11 + -12583039f;
+      float v13 = v8 + -1f;
+      float v14 = v13 + 2f;
+      float v15 = v13 / v14;
+      float v16 = v15 * v15;
+      float v17 = fma(0.153846160f, v16, 0.181818187f);
+      float v18 = fma(v17, v16, 0.222222224f);
+      float v19 = fma(v18, v16, 0.285714298f);
+      float v20 = fma(v19, v16, 0.400000006f);
+      float v21 = fma(v20, v16, 0.666666687f);
+      float v22 = fma(v21, v16, 2f);
+      float v23 = v22 * v15;
+      float v24 = fma(v12, -0.000212194442f, v23);
+      float v25 = fma(v12, 0.693359375f, v24);
+      float v26 = v3 - v3;
+      float v27 = v25 + v26;
+      float v28 = v27 + -15.9423847f;
+      float v29 = v1 ? v28 : v27;
+      boolean v30 = 3.40282347E+38f < v0;
+      float v31 = v30 ? v0 : v29;
+      boolean v32 = v0 == 0f;
+      float v33 = v32 ? 1f : 0f;
+      float v34 = -v33;
+      float v35 = v34 / 0f;
+      boolean v36 = 0f < v0;
+      float v37 = v36 ? v31 : v35;
+      out[outAt + i] = v37;
+    }
+  }
+
+  @Override
+  public final void sqrt(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = (float) Math.sqrt(v0);
+      out[outAt + i] = v1;
+    }
+  }
+
+  @Override
+  public final void erf(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = v0 * 1.41421354f;
+      float v2 = v1 * v1;
+      float v3 = v2 * -0.5f;
+      float v4 = fma(v3, 1.44269502f, 12583039f);
+      float v5 = v4 - 12583039f;
+      float v6 = fma(v5, -0.693359375f, v3);
+      float v7 = fma(v5, 0.000212194442f, v6);
+      float v8 = fma(0.00833808072f, v7, 0.0418726243f);
+      float v9 = fma(v8, v7, 0.166668311f);
+      float v10 = fma(v9, v7, 0.499994010f);
+      float v11 = fma(v10, v7, 1f);
+      int v12 = Float.floatToRawIntBits(v4);
+      int v13 = v12 << 23;
+      float v14 = Float.intBitsToFloat(v13);
+      float v15 = v11 * v7;
+      boolean v16 = v3 < -87f;
+      float v17 = fma(v14, v15, v14);
+      float v18 = v16 ? 0f : v17;
+      float v19 = Math.abs(v1);
+      float v20 = fma(v19, 0.3125f, 1f);
+      float v21 = 1f / v20;
+      float v22 = fma(0.0351809934f, v21, -0.135162309f);
+      float v23 = fma(v22, v21, 0.139201149f);
+      float v24 = fma(v23, v21, -0.00340376399f);
+      float v25 = fma(v24, v21, 0.104777470f);
+      float v26 = fma(v25, v21, 0.109872423f);
+      float v27 = fma(v26, v21, 0.124869451f);
+      float v28 = fma(v27, v21, 0.124664679f);
+      float v29 = v28 * v21;
+      float v30 = v29 * v18;
+      boolean v31 = v1 < 0f;
+      float v32 = 1f - v30;
+      float v33 = v31 ? v30 : v32;
+      float v34 = v33 * 2f;
+      float v35 = v34 + -1f;
+      float v36 = v0 * v0;
+      float v37 = fma(0.00462962966f, v36, -0.0238095243f);
+      float v38 = fma(v37, v36, 0.100000001f);
+      float v39 = fma(v38, v36, -0.333333343f);
+      float v40 = fma(v39, v36, 1f);
+      float v41 = Math.abs(v0);
+      boolean v42 = v41 < 0.400000006f;
+      float v43 = v40 * v0;
+      float v44 = v43 * 1.12837923f;
+      float v45 = v42 ? v44 : v35;
+      out[outAt + i] = v45;
+    }
+  }
+
+  @Override
+  public final void truncate(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = a[aAt + i];
+      float v1 = Math.abs(v0);
+      float v2 = v1 + 8388608f;
+      float v3 = v2 + -8388608f;
+      boolean v4 = v1 < v3;
+      float v5 = v3 + -1f;
+      float v6 = v4 ? v5 : v3;
+      boolean v7 = v1 < 8388608f;
+      boolean v8 = v0 < 0f;
+      float v9 = -v6;
+      float v10 = v8 ? v9 : v6;
+      float v11 = v7 ? v10 : v0;
+      out[outAt + i] = v11;
+    }
+  }
+
+  @Override
+  public final void standardize(float[] in, int at, float mean, float scale, float[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = in[at + i];
+      float v1 = v0 - mean;
+      float v2 = v1 * scale;
+      out[at + i] = v2;
+    }
+  }
 }

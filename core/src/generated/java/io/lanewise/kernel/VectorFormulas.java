@@ -865,4 +865,270 @@ abstract class VectorFormulas implements Formulas {
       v17.intoArray(out, i);
     }
   }
+
+  @Override
+  public final void add(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      FloatVector v2 = v0.add(v1);
+      v2.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void subtract(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      FloatVector v2 = v0.sub(v1);
+      v2.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void times(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      FloatVector v2 = v0.mul(v1);
+      v2.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void divide(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      FloatVector v2 = v0.div(v1);
+      v2.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void min(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      VectorMask<Float> v2 = v1.compare(VectorOperators.EQ, v1);
+      VectorMask<Float> v3 = v1.compare(VectorOperators.LT, v0);
+      FloatVector v4 = v0.blend(v1, v3);
+      FloatVector v5 = v1.blend(v4, v2);
+      v5.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void max(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      VectorMask<Float> v2 = v1.compare(VectorOperators.EQ, v1);
+      VectorMask<Float> v3 = v0.compare(VectorOperators.LT, v1);
+      FloatVector v4 = v0.blend(v1, v3);
+      FloatVector v5 = v1.blend(v4, v2);
+      v5.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void less(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      VectorMask<Float> v2 = v0.compare(VectorOperators.LT, v1);
+      FloatVector v3 = FloatVector.broadcast(FLOATS, 0f).blend(FloatVector.broadcast(FLOATS, 1f), v2);
+      v3.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void equal(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      VectorMask<Float> v2 = v0.compare(VectorOperators.EQ, v1);
+      FloatVector v3 = FloatVector.broadcast(FLOATS, 0f).blend(FloatVector.broadcast(FLOATS, 1f), v2);
+      v3.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void select(float[] a, int aAt, float[] b, int bAt, float[] c, int cAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
+      VectorMask<Float> v2 = v0.compare(VectorOperators.EQ, FloatVector.broadcast(FLOATS, 0f));
+      FloatVector v3 = FloatVector.fromArray(FLOATS, c, cAt + i);
+      FloatVector v4 = v1.blend(v3, v2);
+      v4.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void exp(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 88f).compare(VectorOperators.LT, v0);
+      FloatVector v2 = v0.add(FloatVector.broadcast(FLOATS, -1f));
+      VectorMask<Float> v3 = FloatVector.broadcast(FLOATS, 88f).compare(VectorOperators.LT, v2);
+      FloatVector v4 = v2.blend(FloatVector.broadcast(FLOATS, 88f), v3);
+      FloatVector v5 = v0.blend(v4, v1);
+      FloatVector v6 = v5.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v7 = v6.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v8 = v7.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v5);
+      FloatVector v9 = v7.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v8);
+      FloatVector v10 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v9, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v11 = v10.fma(v9, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v12 = v11.fma(v9, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v13 = v12.fma(v9, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v14 = v6.reinterpretAsInts();
+      IntVector v15 = v14.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v16 = v15.reinterpretAsFloats();
+      FloatVector v17 = v13.mul(v9);
+      VectorMask<Float> v18 = v5.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
+      FloatVector v19 = v16.fma(v17, v16);
+      FloatVector v20 = v19.blend(FloatVector.broadcast(FLOATS, 0f), v18);
+      FloatVector v21 = FloatVector.broadcast(FLOATS, 1f).blend(FloatVector.broadcast(FLOATS, 2.71828175f), v1);
+      FloatVector v22 = v20.mul(v21);
+      v22.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void log(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 1.17549435E-38f));
+      FloatVector v2 = v0.mul(FloatVector.broadcast(FLOATS, 8388608f));
+      FloatVector v3 = v0.blend(v2, v1);
+      IntVector v4 = v3.reinterpretAsInts();
+      IntVector v5 = v4.add(IntVector.broadcast(INTS, 0x4afb0d));
+      IntVector v6 = v5.and(IntVector.broadcast(INTS, 0x7fffff));
+      IntVector v7 = v6.add(IntVector.broadcast(INTS, 0x3f3504f3));
+      FloatVector v8 = v7.reinterpretAsFloats();
+      IntVector v9 = v5.lanewise(VectorOperators.LSHR, 23);
+      IntVector v10 = v9.add(IntVector.broadcast(INTS, 0x4b400000));
+      FloatVector v11 = v10.reinterpretAsFloats();
+      FloatVector v12 = v11.add(FloatVector.broadcast(FLOATS, -12583039f));
+      FloatVector v13 = v8.add(FloatVector.broadcast(FLOATS, -1f));
+      FloatVector v14 = v13.add(FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v15 = v13.div(v14);
+      FloatVector v16 = v15.mul(v15);
+      FloatVector v17 = FloatVector.broadcast(FLOATS, 0.153846160f).fma(v16, FloatVector.broadcast(FLOATS, 0.181818187f));
+      FloatVector v18 = v17.fma(v16, FloatVector.broadcast(FLOATS, 0.222222224f));
+      FloatVector v19 = v18.fma(v16, FloatVector.broadcast(FLOATS, 0.285714298f));
+      FloatVector v20 = v19.fma(v16, FloatVector.broadcast(FLOATS, 0.400000006f));
+      FloatVector v21 = v20.fma(v16, FloatVector.broadcast(FLOATS, 0.666666687f));
+      FloatVector v22 = v21.fma(v16, FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v23 = v22.mul(v15);
+      FloatVector v24 = v12.fma(FloatVector.broadcast(FLOATS, -0.000212194442f), v23);
+      FloatVector v25 = v12.fma(FloatVector.broadcast(FLOATS, 0.693359375f), v24);
+      FloatVector v26 = v3.sub(v3);
+      FloatVector v27 = v25.add(v26);
+      FloatVector v28 = v27.add(FloatVector.broadcast(FLOATS, -15.9423847f));
+      FloatVector v29 = v27.blend(v28, v1);
+      VectorMask<Float> v30 = FloatVector.broadcast(FLOATS, 3.40282347E+38f).compare(VectorOperators.LT, v0);
+      FloatVector v31 = v29.blend(v0, v30);
+      VectorMask<Float> v32 = v0.compare(VectorOperators.EQ, FloatVector.broadcast(FLOATS, 0f));
+      FloatVector v33 = FloatVector.broadcast(FLOATS, 0f).blend(FloatVector.broadcast(FLOATS, 1f), v32);
+      FloatVector v34 = v33.neg();
+      FloatVector v35 = v34.div(FloatVector.broadcast(FLOATS, 0f));
+      VectorMask<Float> v36 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
+      FloatVector v37 = v35.blend(v31, v36);
+      v37.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void sqrt(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = v0.sqrt();
+      v1.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void erf(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, 1.41421354f));
+      FloatVector v2 = v1.mul(v1);
+      FloatVector v3 = v2.mul(FloatVector.broadcast(FLOATS, -0.5f));
+      FloatVector v4 = v3.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v5 = v4.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v6 = v5.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v3);
+      FloatVector v7 = v5.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v6);
+      FloatVector v8 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v7, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v9 = v8.fma(v7, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v10 = v9.fma(v7, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v11 = v10.fma(v7, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v12 = v4.reinterpretAsInts();
+      IntVector v13 = v12.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v14 = v13.reinterpretAsFloats();
+      FloatVector v15 = v11.mul(v7);
+      VectorMask<Float> v16 = v3.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
+      FloatVector v17 = v14.fma(v15, v14);
+      FloatVector v18 = v17.blend(FloatVector.broadcast(FLOATS, 0f), v16);
+      FloatVector v19 = v1.abs();
+      FloatVector v20 = v19.fma(FloatVector.broadcast(FLOATS, 0.3125f), FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v21 = FloatVector.broadcast(FLOATS, 1f).div(v20);
+      FloatVector v22 = FloatVector.broadcast(FLOATS, 0.0351809934f).fma(v21, FloatVector.broadcast(FLOATS, -0.135162309f));
+      FloatVector v23 = v22.fma(v21, FloatVector.broadcast(FLOATS, 0.139201149f));
+      FloatVector v24 = v23.fma(v21, FloatVector.broadcast(FLOATS, -0.00340376399f));
+      FloatVector v25 = v24.fma(v21, FloatVector.broadcast(FLOATS, 0.104777470f));
+      FloatVector v26 = v25.fma(v21, FloatVector.broadcast(FLOATS, 0.109872423f));
+      FloatVector v27 = v26.fma(v21, FloatVector.broadcast(FLOATS, 0.124869451f));
+      FloatVector v28 = v27.fma(v21, FloatVector.broadcast(FLOATS, 0.124664679f));
+      FloatVector v29 = v28.mul(v21);
+      FloatVector v30 = v29.mul(v18);
+      VectorMask<Float> v31 = v1.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
+      FloatVector v32 = FloatVector.broadcast(FLOATS, 1f).sub(v30);
+      FloatVector v33 = v32.blend(v30, v31);
+      FloatVector v34 = v33.mul(FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v35 = v34.add(FloatVector.broadcast(FLOATS, -1f));
+      FloatVector v36 = v0.mul(v0);
+      FloatVector v37 = FloatVector.broadcast(FLOATS, 0.00462962966f).fma(v36, FloatVector.broadcast(FLOATS, -0.0238095243f));
+      FloatVector v38 = v37.fma(v36, FloatVector.broadcast(FLOATS, 0.100000001f));
+      FloatVector v39 = v38.fma(v36, FloatVector.broadcast(FLOATS, -0.333333343f));
+      FloatVector v40 = v39.fma(v36, FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v41 = v0.abs();
+      VectorMask<Float> v42 = v41.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0.400000006f));
+      FloatVector v43 = v40.mul(v0);
+      FloatVector v44 = v43.mul(FloatVector.broadcast(FLOATS, 1.12837923f));
+      FloatVector v45 = v35.blend(v44, v42);
+      v45.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void truncate(float[] a, int aAt, float[] out, int outAt, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
+      FloatVector v1 = v0.abs();
+      FloatVector v2 = v1.add(FloatVector.broadcast(FLOATS, 8388608f));
+      FloatVector v3 = v2.add(FloatVector.broadcast(FLOATS, -8388608f));
+      VectorMask<Float> v4 = v1.compare(VectorOperators.LT, v3);
+      FloatVector v5 = v3.add(FloatVector.broadcast(FLOATS, -1f));
+      FloatVector v6 = v3.blend(v5, v4);
+      VectorMask<Float> v7 = v1.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 8388608f));
+      VectorMask<Float> v8 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
+      FloatVector v9 = v6.neg();
+      FloatVector v10 = v6.blend(v9, v8);
+      FloatVector v11 = v0.blend(v10, v7);
+      v11.intoArray(out, outAt + i);
+    }
+  }
+
+  @Override
+  public final void standardize(float[] in, int at, float mean, float scale, float[] out, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, in, at + i);
+      FloatVector v1 = v0.sub(FloatVector.broadcast(FLOATS, mean));
+      FloatVector v2 = v1.mul(FloatVector.broadcast(FLOATS, scale));
+      v2.intoArray(out, at + i);
+    }
+  }
 }
