@@ -33,10 +33,10 @@ final class Fit {
   /** Measured only once a loss is large enough to need it. */
   private double startLoss = Double.NaN;
 
-  Fit(Trainer trainer, Settings settings, Progress progress, Dataset data) {
+  Fit(Trainer trainer, Dataset data) {
     this.trainer = trainer;
-    this.settings = settings;
-    this.progress = progress;
+    settings = trainer.settings;
+    progress = trainer.progress;
     Dataset.Split split =
         settings.validation > 0
             ? data.splitIfEnough(settings.validation, settings.seed, FEWEST_VALIDATION_ROWS)
@@ -81,7 +81,7 @@ final class Fit {
   private @Nullable Stop runEpoch() {
     float rate = settings.optimizer.rate() * progress.rateScale;
     long started = System.nanoTime();
-    double loss = learn(nextOrder());
+    double loss = learn();
     long nanos = System.nanoTime() - started;
     requireBounded(loss);
     progress.endEpoch();
@@ -113,7 +113,8 @@ final class Fit {
   }
 
   /** Makes an update for each batch, and returns the mean loss. */
-  private double learn(int @Nullable [] order) {
+  double learn() {
+    int[] order = nextOrder();
     int rows = training.rows();
     double total = 0;
     for (int from = 0, count; from < rows; from += count) {

@@ -2,47 +2,73 @@ package io.lanewise.train;
 
 import io.lanewise.Network;
 import io.lanewise.engine.WarmUp;
+import io.lanewise.kernel.Gradients;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 
-/** Updates of a throwaway learner on made-up rows, for the JIT to compile. */
+/**
+ * Steps and epochs of a throwaway trainer on made-up rows, for the JIT to compile. The JIT leaves
+ * out branches that it has not seen taken, so this goes through the same code as real work does.
+ */
 final class Rehearsal implements Runnable {
-  /** Enough for every tile; more rows would only be slow until they are compiled. */
-  private static final int MOST_ROWS = 32;
+  /** Enough to reach the tiles; more rows would only be slow until those are compiled. */
+  private static final int FIRST_ROWS = 8;
 
   /** Keeps the weights where they are at any rate, so that a rehearsal does not diverge. */
   private static final float RATE = 1e-9f;
 
-  private final Learner learner;
-  private final float rateScale;
-  private final int rows;
-  private final float[] inputs;
-  private final float[] targets;
+  private final Trainer trainer;
+  private final float[] stepInputs;
+  private final float[] stepTargets;
+  private final Fit fit;
+  private final int batch;
 
-  private Rehearsal(Network network, Recipe recipe, Mode mode, TargetRule rule) {
-    learner = new Learner(network, recipe);
-    rateScale = Math.min(1, RATE / recipe.optimizer().rate());
-    int batch = mode.batchRows();
-    rows = batch <= MOST_ROWS ? batch : MOST_ROWS + batch % 6;
-    inputs = Require.newRows("inputs", rows, network.inputs());
-    SplittableRandom random = new SplittableRandom(0);
-    for (int i = 0; i < inputs.length; i++) {
-      inputs[i] = (float) random.nextDouble() - 0.5f;
+  private Rehearsal(Network network, Trainer real, int batch) {
+    this.batch = batch;
+    TrainerBuilder builder = Trainer.builder(network).backend(real.backend());
+    Settings settings = real.settings.copy();
+    settings.mode = Mode.miniBatch(batch);
+    settings.validation = 0;
+    if (settings.classWeights != null) {
+      settings.classWeights = settings.classWeights.clone();
+      Arrays.fill(settings.classWeights, 1);
     }
-    int width = network.outputs();
-    targets = Require.newRows("targets", rows, width);
-    Arrays.fill(targets, rule.signs ? -1 : 0);
-    for (int row = 0; row < rows; row++) {
-      targets[row * width + row % width] = 1;
-    }
+    trainer = new Trainer(builder, settings);
+    trainer.progress.rateScale = Math.min(1, RATE / settings.optimizer.rate());
+    // A full batch and a short one.
+    Dataset data = madeUpRows(network, batch + Math.min(batch, 7), real.targetRule.signs);
+    fit = new Fit(trainer, data);
+    stepInputs = Arrays.copyOf(data.inputs, batch * network.inputs());
+    stepTargets = Arrays.copyOf(data.targets, batch * network.outputs());
   }
 
-  static void warmUp(Network network, Recipe recipe, Mode mode, TargetRule rule) {
-    WarmUp.repeat(new Rehearsal(network, recipe, mode, rule));
+  static void warmUp(Trainer real) {
+    Network network = real.network();
+    int batch = Math.min(real.settings.mode.batchRows(), Gradients.MOST_ROWS + 1);
+    if (batch > 4 * FIRST_ROWS) {
+      WarmUp.repeat(new Rehearsal(network, real, FIRST_ROWS));
+    }
+    WarmUp.repeat(new Rehearsal(network, real, batch));
+  }
+
+  private static Dataset madeUpRows(Network network, int rows, boolean signs) {
+    float[] inputs = Require.newRows("inputs", rows, network.inputs());
+    SplittableRandom random = new SplittableRandom(0);
+    for (int i = 0; i < inputs.length; i++) {
+      inputs[i] = 2 * (float) random.nextDouble() - 1;
+    }
+    int width = network.outputs();
+    float[] targets = Require.newRows("targets", rows, width);
+    Arrays.fill(targets, signs ? -1 : 0);
+    for (int row = 0; row < rows; row += width == 1 ? 2 : 1) {
+      targets[row * width + row % width] = 1;
+    }
+    return Dataset.of(inputs, targets, rows);
   }
 
   @Override
   public void run() {
-    learner.step(inputs, targets, null, null, 0, rows, rateScale, 1);
+    fit.learn();
+    trainer.step(stepInputs, stepTargets, batch);
   }
 }

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class Trainer {
   final @Nullable Dataset validationRows;
   final @Nullable EpochListener listener;
+  final Settings settings;
+  final Progress progress;
+  final TargetRule targetRule;
 
-  private final Settings settings;
   private final Recipe recipe;
-  private final Progress progress;
   private final int inputWidth;
   private final int outputWidth;
-  private final TargetRule targetRule;
 
   Trainer(TrainerBuilder builder, Settings settings) {
     this.settings = settings;
@@ -75,7 +75,7 @@ public final class Trainer {
       throw new IllegalArgumentException("the number of epochs is " + epochs + "; give 0 or more");
     }
     check(data);
-    return new Fit(this, settings, progress, data).run(epochs);
+    return new Fit(this, data).run(epochs);
   }
 
   /**
@@ -200,6 +200,6 @@ public final class Trainer {
    * do not change.
    */
   public void warmUp() {
-    Rehearsal.warmUp(network(), recipe, settings.mode, targetRule);
+    Rehearsal.warmUp(this);
   }
 }
