@@ -5,6 +5,7 @@ module io.lanewise {
   requires static org.jspecify;
 
   exports io.lanewise;
+  exports io.lanewise.model;
   exports io.lanewise.spi;
   exports io.lanewise.train;
 }
