@@ -21,6 +21,7 @@
 
   <modules>
     <module>core</module>
+    <module>addons/data</module>
   </modules>
 
   <properties>

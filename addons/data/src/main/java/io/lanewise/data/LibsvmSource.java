@@ -1,0 +1,299 @@
+package io.lanewise.data;
+
+import static io.lanewise.data.TableException.quote;
+
+import io.lanewise.model.Encoding;
+import io.lanewise.model.Spelling;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Lines of a label and {@code index:value} pairs. The label is the last column. */
+final class LibsvmSource extends Source {
+  private static final int LINES_TO_RECOGNISE = 100;
+
+  private static final class Row {
+    long line;
+    String label = "";
+    int count;
+    int[] indices = new int[16];
+    double[] values = new double[16];
+  }
+
+  private final Tokens tokens;
+  private final Missing missing;
+  private final boolean ignoresExtra;
+  private final int firstIndex;
+  private final double[] dense;
+  private final List<String> names;
+  private final Queue<Row> waiting = new ArrayDeque<>();
+  private final int total;
+  private Row row = new Row();
+  private long extra;
+
+  /** Whether the first line that holds more than a label goes on with an index and a colon. */
+  static boolean recognises(String start) throws IOException {
+    if (start.indexOf(':') < 0) {
+      return false;
+    }
+    Tokens tokens = new Tokens(new StringReader(start), 0);
+    for (int i = 0; i < LINES_TO_RECOGNISE && tokens.nextLine(); i++) {
+      for (int position = 0; tokens.next(); position++) {
+        String token = tokens.toString();
+        int colon = token.indexOf(':');
+        if (token.indexOf(',') >= 0 || token.indexOf(';') >= 0) {
+          return false;
+        }
+        if (colon > 0 && tokens.index(colon) >= 0 && token.lastIndexOf(':') == colon) {
+          return !tokens.next() || tokens.toString().indexOf(':') > 0;
+        }
+        if (position > 0 && !token.startsWith("qid:")) {
+          return false;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Without a model the width is the largest index, so all the rows are read at once. */
+  LibsvmSource(Input input, Text text, TableReader options, @Nullable Encoding model)
+      throws IOException {
+    super(input);
+    tokens = new Tokens(text, text.skippedLines());
+    missing = new Missing(options.missing);
+    ignoresExtra = model != null && !model.isIdentity();
+    int first = 1;
+    int last = 0;
+    if (model != null) {
+      List<String> trained = Match.withoutTarget(model);
+      first = trained.get(0).equals("0") ? 0 : 1;
+      last = first + trained.size() - 1;
+    }
+    for (Row read; model == null && (read = parse()) != null; ) {
+      for (int i = 0; i < read.count; i++) {
+        first = Math.min(first, read.indices[i]);
+        last = Math.max(last, read.indices[i]);
+      }
+      waiting.add(read);
+    }
+    total = waiting.size();
+    firstIndex = first;
+    dense = new double[last - first + 1];
+    names = Names.numbered(first, dense.length);
+    names.add(LABEL);
+  }
+
+  private @Nullable Row parse() throws IOException {
+    while (tokens.nextLine()) {
+      Row read = new Row();
+      read.line = tokens.line;
+      boolean any = false;
+      for (; tokens.next(); any = true) {
+        int colon = tokens.colon();
+        if (tokens.length > Limits.CELL_CHARS) {
+          throw badToken("is longer than the limit of " + Limits.CELL_CHARS + " characters");
+        } else if (colon < 0 && !any) {
+          read.label = Spelling.clean(tokens.toString());
+        } else if (colon != 3 || tokens.chars[0] != 'q' || !tokens.toString().startsWith("qid")) {
+          addPair(read, colon);
+        }
+      }
+      if (any) {
+        return read;
+      }
+    }
+    return null;
+  }
+
+  private void addPair(Row read, int colon) throws TableException {
+    int index = colon > 0 ? tokens.index(colon) : -1;
+    double value = Numbers.parse(tokens.chars, colon + 1, tokens.length, '.');
+    if (index > Limits.LIBSVM_INDEX) {
+      throw badToken("has an index past the limit of " + Limits.LIBSVM_INDEX);
+    }
+    if (index < 0 || (!(Math.abs(value) <= Float.MAX_VALUE) && !isMissingValue(colon))) {
+      throw badToken("is not an index, a colon and a number, as in 3:0.5");
+    }
+    if (read.count > Limits.LIBSVM_INDEX) {
+      throw badToken("repeats an index");
+    }
+    if (read.count == read.indices.length) {
+      read.indices = Arrays.copyOf(read.indices, read.count * 3 / 2);
+      read.values = Arrays.copyOf(read.values, read.count * 3 / 2);
+    }
+    read.indices[read.count] = index;
+    read.values[read.count++] = missing.apply(value);
+  }
+
+  private boolean isMissingValue(int colon) {
+    String value = tokens.toString().substring(colon + 1);
+    return !value.isEmpty() && (Spelling.isMissing(value) || missing.matches(value, '.'));
+  }
+
+  private TableException badToken(String cause) {
+    return new TableException(
+        input.name
+            + ", line "
+            + tokens.line
+            + ": "
+            + quote(tokens.toString())
+            + " "
+            + cause
+            + "; correct the LIBSVM file");
+  }
+
+  @Override
+  List<String> names() {
+    return names;
+  }
+
+  @Override
+  boolean next() throws IOException {
+    Row next = total > 0 ? waiting.poll() : parse();
+    if (next == null) {
+      if (extra > 0) {
+        notes.add("Ignored " + extra + " values whose index the model does not know.");
+        extra = 0;
+      }
+      return false;
+    }
+    row = next;
+    Arrays.fill(dense, 0);
+    for (int i = 0; i < row.count; i++) {
+      int column = row.indices[i] - firstIndex;
+      if (column >= dense.length && ignoresExtra) {
+        extra++;
+      } else if (column < 0 || column >= dense.length) {
+        throw error(
+            "the index is "
+                + row.indices[i]
+                + ", but the model's run from "
+                + firstIndex
+                + " to "
+                + (firstIndex + dense.length - 1)
+                + "; number the features as in training");
+      } else if (dense[column] != 0) {
+        throw error("the index " + row.indices[i] + " is given twice; give it once");
+      } else {
+        dense[column] = row.values[i];
+      }
+    }
+    return true;
+  }
+
+  @Override
+  long line() {
+    return row.line;
+  }
+
+  @Override
+  double number(int column) {
+    return column < dense.length ? dense[column] : missing.apply(Numbers.parse(row.label, '.'));
+  }
+
+  @Override
+  String text(int column) throws TableException {
+    if (column < dense.length) {
+      return super.text(column);
+    }
+    return Spelling.isMissing(row.label) || missing.matches(row.label, '.') ? "" : row.label;
+  }
+
+  @Override
+  double progress() {
+    return 1 - (double) waiting.size() / total;
+  }
+
+  /** The words of each line, up to any comment. */
+  private static final class Tokens {
+    private static final int END = -1;
+
+    char[] chars = new char[64];
+    int length;
+    long line;
+
+    private final Reader text;
+    private final char[] buffer = new char[1 << 13];
+    private int position;
+    private int limit;
+    private int current = '\n';
+
+    Tokens(Reader text, long skippedLines) {
+      this.text = text;
+      this.line = skippedLines;
+    }
+
+    boolean nextLine() throws IOException {
+      while (!atLineEnd()) {
+        advance();
+      }
+      boolean carriageReturn = current == '\r';
+      advance();
+      if (carriageReturn && current == '\n') {
+        advance();
+      }
+      line++;
+      return current != END;
+    }
+
+    /** Reads the line's next word; one past the limit is cut off just beyond it. */
+    boolean next() throws IOException {
+      while (!atLineEnd() && Spelling.isPadding((char) current)) {
+        advance();
+      }
+      length = 0;
+      while (current != END
+          && current != '#'
+          && !Spelling.isPadding((char) current)
+          && length <= Limits.CELL_CHARS) {
+        chars = length < chars.length ? chars : Arrays.copyOf(chars, 2 * length);
+        chars[length++] = (char) current;
+        advance();
+      }
+      return length > 0;
+    }
+
+    int colon() {
+      for (int i = 0; i < length; i++) {
+        if (chars[i] == ':') {
+          return i;
+        }
+      }
+      return -1;
+    }
+
+    /** The number before the colon, capped just past the limit; -1 if it is not digits. */
+    int index(int colon) {
+      int index = 0;
+      for (int i = 0; i < colon; i++) {
+        if (!Numbers.isDigit(chars[i])) {
+          return -1;
+        }
+        index = Math.min(index * 10 + chars[i] - '0', Limits.LIBSVM_INDEX + 1);
+      }
+      return index;
+    }
+
+    private boolean atLineEnd() {
+      return current == '\n' || current == '\r' || current == END;
+    }
+
+    private void advance() throws IOException {
+      if (position == limit) {
+        position = 0;
+        limit = Math.max(0, text.read(buffer, 0, buffer.length));
+      }
+      current = position < limit ? buffer[position++] : END;
+    }
+
+    @Override
+    public String toString() {
+      return new String(chars, 0, length);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package io.lanewise.data;
+
+import io.lanewise.model.Encoding;
+import io.lanewise.model.Feature;
+import io.lanewise.model.Target;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table's rows in a model's encoding, in order, a block at a time. For one thread. */
+public final class RowStream implements Closeable {
+  private static final int BLOCK_VALUES = 1 << 18;
+  private static final int BLOCK_ROWS = 4096;
+
+  private final Source source;
+  private final Encoding encoding;
+  private final Match match;
+  private final Feature[] features;
+  private final double[] raw;
+  private final long[] imputed;
+  private final long[] unseen;
+  private final int blockRows;
+  private final Rows block;
+  private long unseenLabels;
+  private long withoutTarget;
+
+  RowStream(Source source, Encoding encoding, Match match) throws TableException {
+    this.source = source;
+    this.encoding = encoding;
+    this.match = match;
+    features = encoding.features().toArray(new Feature[0]);
+    raw = new double[features.length];
+    imputed = new long[features.length];
+    unseen = new long[features.length];
+    int classes = encoding.target() instanceof Target.Classes c ? c.labels().size() : 1;
+    int widest = Math.max(encoding.width(), classes);
+    blockRows = Math.max(1, Math.min(BLOCK_ROWS, BLOCK_VALUES / widest));
+    block = newRows();
+  }
+
+  private Rows newRows() throws TableException {
+    float[] inputs = Limits.newRows(source.input.name, blockRows, encoding.width());
+    return new Rows(source.input.name, encoding, inputs, blockRows, match.target != Match.NONE);
+  }
+
+  /**
+   * Returns the next rows, one for each of the table's, or null at the end. Each call overwrites
+   * the rows that the last one returned.
+   */
+  public @Nullable Rows next() throws IOException {
+    return fill(block, blockRows, true).count() == 0 ? null : block;
+  }
+
+  /** Returns all the remaining rows, except those whose target is needed and missing. */
+  public Rows readAll() throws IOException {
+    return fill(newRows(), Integer.MAX_VALUE, false);
+  }
+
+  private Rows fill(Rows rows, int limit, boolean keepsAll) throws IOException {
+    rows.resize(0);
+    for (int row = 0; row < limit && source.next(); row = rows.count()) {
+      long before = withoutTarget;
+      double target = match.target == Match.NONE ? 0 : readTarget();
+      if (keepsAll || withoutTarget == before) {
+        rows.resize(row + 1);
+        readFeatures();
+        encoding.encode(raw, 0, rows.inputs(), row * encoding.width(), 1);
+        if (match.target != Match.NONE) {
+          rows.setTarget(row, target);
+        }
+      }
+    }
+    rows.encodeTargets();
+    return rows;
+  }
+
+  private void readFeatures() throws TableException {
+    for (int i = 0; i < raw.length; i++) {
+      int column = match.features[i];
+      if (features[i] instanceof Feature.Numeric numeric) {
+        raw[i] = source.requireNumber(column);
+        if (Double.isNaN(raw[i]) && !Double.isNaN(numeric.fill())) {
+          imputed[i]++;
+        }
+      } else {
+        raw[i] = ((Feature.Categorical) features[i]).code(source.text(column));
+        imputed[i] += Double.isNaN(raw[i]) ? 1 : 0;
+        unseen[i] += raw[i] == Feature.Categorical.UNSEEN ? 1 : 0;
+      }
+    }
+  }
+
+  private double readTarget() throws TableException {
+    if (encoding.target() instanceof Target.Classes classes) {
+      String label = source.text(match.target);
+      if (label.isEmpty()) {
+        withoutTarget++;
+        return Rows.MISSING;
+      }
+      int index = classes.indexOf(label);
+      if (index < 0 && Double.isFinite(source.number(match.target))) {
+        index = classes.indexOf(Numbers.spell(source.number(match.target)));
+      }
+      unseenLabels += index < 0 ? 1 : 0;
+      return index < 0 ? Rows.UNSEEN : index;
+    }
+    double value = source.requireNumber(match.target);
+    withoutTarget += Double.isNaN(value) ? 1 : 0;
+    return value;
+  }
+
+  /** Sentences for the user about the rows read so far: what was imputed, unseen or skipped. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(source.notes);
+    List<String> names = Match.featureNames(encoding);
+    Notes.add(notes, "Imputed", "missing value", names, imputed);
+    Notes.add(notes, "Encoded as no category", "unseen value", names, unseen);
+    if (unseenLabels > 0) {
+      notes.add("Found " + Notes.count(unseenLabels, "row") + " of a class that the model lacks.");
+    }
+    if (withoutTarget > 0) {
+      notes.add("Found " + Notes.count(withoutTarget, "row") + " without a target.");
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+}
