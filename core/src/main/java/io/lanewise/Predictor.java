@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Predictor {
   /** Batch sizes that between them reach every tile. */
-  private static final int[] REHEARSED_ROWS = {1, 1, 1, 1, 2, 4, 4, 12, 16};
+  private static final int[] REHEARSED_ROWS = {1, 1, 1, 2, 4, 5, 15, 32};
 
   private final Plan plan;
   private final Backend backend;
@@ -127,7 +127,7 @@ public final class Predictor {
    * allocates. One call serves all threads and all networks of the same shape.
    */
   public void warmUp() {
-    int mostRows = Math.min(16, plan.blockRows());
+    int mostRows = Math.min(32, plan.blockRows());
     float[] in = new float[mostRows * plan.inputs()];
     float[] out = new float[mostRows * plan.outputs()];
     try {
@@ -146,7 +146,8 @@ public final class Predictor {
 
   private void share(int members, float[] in, int inOffset, float[] out, int outOffset, int rows) {
     // Equal shares, each in as few blocks as hold it.
-    int share = Products.evenPart((rows - 1) / members + 1, plan.blockRows());
+    int even = Products.evenPart((rows - 1) / members + 1, plan.blockRows());
+    int share = Products.roundUp(even, 2);
     team.run(
         members,
         (rows - 1) / share + 1,

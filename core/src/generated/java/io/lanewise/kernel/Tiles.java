@@ -9,96 +9,79 @@ import jdk.incubator.vector.*;
 final class Tiles {
   private Tiles() {}
 
-  /** Runs the tile that suits what is left, and returns how many rows it covers. */
-  static int plain(int vectors, int rows, float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int last = rows - 1;
-    if (vectors == 4 && (rows <= 4 || (rows > 6 && rows <= 8))) {
-      plain4x4(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
+  static void plain4x4(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + Math.min(0, last) * aStride;
+    int a1 = aAt + Math.min(1, last) * aStride;
+    int a2 = aAt + Math.min(2, last) * aStride;
+    int a3 = aAt + Math.min(3, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    int s3 = startAt + Math.min(3, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, s0 + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, s0 + 3 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c1_2 = FloatVector.fromArray(FLOATS, start, s1 + 2 * LANES);
+    FloatVector c1_3 = FloatVector.fromArray(FLOATS, start, s1 + 3 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c2_2 = FloatVector.fromArray(FLOATS, start, s2 + 2 * LANES);
+    FloatVector c2_3 = FloatVector.fromArray(FLOATS, start, s2 + 3 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    FloatVector c3_2 = FloatVector.fromArray(FLOATS, start, s3 + 2 * LANES);
+    FloatVector c3_3 = FloatVector.fromArray(FLOATS, start, s3 + 3 * LANES);
+    for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
+      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
+      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
+      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+      c0_0 = x0.fma(b0, c0_0);
+      c0_1 = x0.fma(b1, c0_1);
+      c0_2 = x0.fma(b2, c0_2);
+      c0_3 = x0.fma(b3, c0_3);
+      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+      c1_0 = x1.fma(b0, c1_0);
+      c1_1 = x1.fma(b1, c1_1);
+      c1_2 = x1.fma(b2, c1_2);
+      c1_3 = x1.fma(b3, c1_3);
+      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+      c2_0 = x2.fma(b0, c2_0);
+      c2_1 = x2.fma(b1, c2_1);
+      c2_2 = x2.fma(b2, c2_2);
+      c2_3 = x2.fma(b3, c2_3);
+      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+      c3_0 = x3.fma(b0, c3_0);
+      c3_1 = x3.fma(b1, c3_1);
+      c3_2 = x3.fma(b2, c3_2);
+      c3_3 = x3.fma(b3, c3_3);
     }
-    if (vectors == 4) {
-      plain6x4(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 6;
-    }
-    if (vectors == 3 && (rows <= 4 || (rows > 8 && rows <= 8))) {
-      plain4x3(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
-    }
-    if (vectors == 3) {
-      plain8x3(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 8;
-    }
-    if (vectors == 2 && MANY_REGISTERS && (rows <= 8)) {
-      plain4x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
-    }
-    if (vectors == 2 && MANY_REGISTERS) {
-      plain12x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 12;
-    }
-    if (vectors == 2 && (rows <= 4 || (rows > 6 && rows <= 8))) {
-      plain4x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
-    }
-    if (vectors == 2) {
-      plain6x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 6;
-    }
-    if (vectors == 1) {
-      plain8x1(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 8;
-    }
-    throw new AssertionError(vectors);
-  }
-
-  /** Runs the tile that suits what is left, and returns how many rows it covers. */
-  static int transposed(int vectors, float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    if (vectors == 4) {
-      transposed6x4(a, aAt, aStride, depth, b, bAt, bStride, c, cAt, cStride);
-      return 6;
-    }
-    if (vectors == 3) {
-      transposed8x3(a, aAt, aStride, depth, b, bAt, bStride, c, cAt, cStride);
-      return 8;
-    }
-    if (vectors == 2 && MANY_REGISTERS) {
-      transposed8x2(a, aAt, aStride, depth, b, bAt, bStride, c, cAt, cStride);
-      return 8;
-    }
-    if (vectors == 2) {
-      transposed6x2(a, aAt, aStride, depth, b, bAt, bStride, c, cAt, cStride);
-      return 6;
-    }
-    if (vectors == 1) {
-      transposed8x1(a, aAt, aStride, depth, b, bAt, bStride, c, cAt, cStride);
-      return 8;
-    }
-    throw new AssertionError(vectors);
-  }
-
-  /** Runs the tile that suits what is left, and returns how many vectors it covers. */
-  static int listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    if (vectors >= 8) {
-      listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 8;
-    }
-    if (vectors >= 4) {
-      listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 4;
-    }
-    if (vectors >= 3) {
-      listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 3;
-    }
-    if (vectors >= 2) {
-      listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 2;
-    }
-    if (vectors >= 1) {
-      listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 1;
-    }
-    throw new AssertionError(vectors);
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    int o3 = cAt + Math.min(3, last) * cStride;
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
+    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+    c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+    c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
+    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+    c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+    c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
+    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+    c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
   }
 
   static void plain6x4(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -181,7 +164,7 @@ final class Tiles {
     int o3 = cAt + Math.min(3, last) * cStride;
     int o4 = cAt + Math.min(4, last) * cStride;
     int o5 = cAt + Math.min(5, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
     c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
@@ -206,283 +189,6 @@ final class Tiles {
     c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
     c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
     c5_3.blend(low, c5_3.compare(VectorOperators.LT, low)).intoArray(c, o5 + 3 * LANES);
-  }
-
-  static void plain4x4(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, s0 + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, s0 + 3 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c1_2 = FloatVector.fromArray(FLOATS, start, s1 + 2 * LANES);
-    FloatVector c1_3 = FloatVector.fromArray(FLOATS, start, s1 + 3 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c2_2 = FloatVector.fromArray(FLOATS, start, s2 + 2 * LANES);
-    FloatVector c2_3 = FloatVector.fromArray(FLOATS, start, s2 + 3 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c3_2 = FloatVector.fromArray(FLOATS, start, s3 + 2 * LANES);
-    FloatVector c3_3 = FloatVector.fromArray(FLOATS, start, s3 + 3 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      c0_3 = x0.fma(b3, c0_3);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      c1_3 = x1.fma(b3, c1_3);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      c2_3 = x2.fma(b3, c2_3);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-      c3_3 = x3.fma(b3, c3_3);
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-    c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-    c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-    c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
-  }
-
-  static void transposed6x4(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    FloatVector c0_0 = FloatVector.zero(FLOATS);
-    FloatVector c0_1 = FloatVector.zero(FLOATS);
-    FloatVector c0_2 = FloatVector.zero(FLOATS);
-    FloatVector c0_3 = FloatVector.zero(FLOATS);
-    FloatVector c1_0 = FloatVector.zero(FLOATS);
-    FloatVector c1_1 = FloatVector.zero(FLOATS);
-    FloatVector c1_2 = FloatVector.zero(FLOATS);
-    FloatVector c1_3 = FloatVector.zero(FLOATS);
-    FloatVector c2_0 = FloatVector.zero(FLOATS);
-    FloatVector c2_1 = FloatVector.zero(FLOATS);
-    FloatVector c2_2 = FloatVector.zero(FLOATS);
-    FloatVector c2_3 = FloatVector.zero(FLOATS);
-    FloatVector c3_0 = FloatVector.zero(FLOATS);
-    FloatVector c3_1 = FloatVector.zero(FLOATS);
-    FloatVector c3_2 = FloatVector.zero(FLOATS);
-    FloatVector c3_3 = FloatVector.zero(FLOATS);
-    FloatVector c4_0 = FloatVector.zero(FLOATS);
-    FloatVector c4_1 = FloatVector.zero(FLOATS);
-    FloatVector c4_2 = FloatVector.zero(FLOATS);
-    FloatVector c4_3 = FloatVector.zero(FLOATS);
-    FloatVector c5_0 = FloatVector.zero(FLOATS);
-    FloatVector c5_1 = FloatVector.zero(FLOATS);
-    FloatVector c5_2 = FloatVector.zero(FLOATS);
-    FloatVector c5_3 = FloatVector.zero(FLOATS);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride, q = aAt + k * aStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      c0_3 = x0.fma(b3, c0_3);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      c1_3 = x1.fma(b3, c1_3);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      c2_3 = x2.fma(b3, c2_3);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-      c3_3 = x3.fma(b3, c3_3);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      c4_2 = x4.fma(b2, c4_2);
-      c4_3 = x4.fma(b3, c4_3);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-      c5_2 = x5.fma(b2, c5_2);
-      c5_3 = x5.fma(b3, c5_3);
-    }
-    c0_0.intoArray(c, cAt + 0 * cStride + 0 * LANES);
-    c0_1.intoArray(c, cAt + 0 * cStride + 1 * LANES);
-    c0_2.intoArray(c, cAt + 0 * cStride + 2 * LANES);
-    c0_3.intoArray(c, cAt + 0 * cStride + 3 * LANES);
-    c1_0.intoArray(c, cAt + 1 * cStride + 0 * LANES);
-    c1_1.intoArray(c, cAt + 1 * cStride + 1 * LANES);
-    c1_2.intoArray(c, cAt + 1 * cStride + 2 * LANES);
-    c1_3.intoArray(c, cAt + 1 * cStride + 3 * LANES);
-    c2_0.intoArray(c, cAt + 2 * cStride + 0 * LANES);
-    c2_1.intoArray(c, cAt + 2 * cStride + 1 * LANES);
-    c2_2.intoArray(c, cAt + 2 * cStride + 2 * LANES);
-    c2_3.intoArray(c, cAt + 2 * cStride + 3 * LANES);
-    c3_0.intoArray(c, cAt + 3 * cStride + 0 * LANES);
-    c3_1.intoArray(c, cAt + 3 * cStride + 1 * LANES);
-    c3_2.intoArray(c, cAt + 3 * cStride + 2 * LANES);
-    c3_3.intoArray(c, cAt + 3 * cStride + 3 * LANES);
-    c4_0.intoArray(c, cAt + 4 * cStride + 0 * LANES);
-    c4_1.intoArray(c, cAt + 4 * cStride + 1 * LANES);
-    c4_2.intoArray(c, cAt + 4 * cStride + 2 * LANES);
-    c4_3.intoArray(c, cAt + 4 * cStride + 3 * LANES);
-    c5_0.intoArray(c, cAt + 5 * cStride + 0 * LANES);
-    c5_1.intoArray(c, cAt + 5 * cStride + 1 * LANES);
-    c5_2.intoArray(c, cAt + 5 * cStride + 2 * LANES);
-    c5_3.intoArray(c, cAt + 5 * cStride + 3 * LANES);
-  }
-
-  static void plain8x3(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int a4 = aAt + Math.min(4, last) * aStride;
-    int a5 = aAt + Math.min(5, last) * aStride;
-    int a6 = aAt + Math.min(6, last) * aStride;
-    int a7 = aAt + Math.min(7, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    int s4 = startAt + Math.min(4, last) * startStride;
-    int s5 = startAt + Math.min(5, last) * startStride;
-    int s6 = startAt + Math.min(6, last) * startStride;
-    int s7 = startAt + Math.min(7, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, s0 + 2 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c1_2 = FloatVector.fromArray(FLOATS, start, s1 + 2 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c2_2 = FloatVector.fromArray(FLOATS, start, s2 + 2 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c3_2 = FloatVector.fromArray(FLOATS, start, s3 + 2 * LANES);
-    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
-    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
-    FloatVector c4_2 = FloatVector.fromArray(FLOATS, start, s4 + 2 * LANES);
-    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
-    FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
-    FloatVector c5_2 = FloatVector.fromArray(FLOATS, start, s5 + 2 * LANES);
-    FloatVector c6_0 = FloatVector.fromArray(FLOATS, start, s6 + 0 * LANES);
-    FloatVector c6_1 = FloatVector.fromArray(FLOATS, start, s6 + 1 * LANES);
-    FloatVector c6_2 = FloatVector.fromArray(FLOATS, start, s6 + 2 * LANES);
-    FloatVector c7_0 = FloatVector.fromArray(FLOATS, start, s7 + 0 * LANES);
-    FloatVector c7_1 = FloatVector.fromArray(FLOATS, start, s7 + 1 * LANES);
-    FloatVector c7_2 = FloatVector.fromArray(FLOATS, start, s7 + 2 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      c4_2 = x4.fma(b2, c4_2);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-      c5_2 = x5.fma(b2, c5_2);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-      c6_0 = x6.fma(b0, c6_0);
-      c6_1 = x6.fma(b1, c6_1);
-      c6_2 = x6.fma(b2, c6_2);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-      c7_0 = x7.fma(b0, c7_0);
-      c7_1 = x7.fma(b1, c7_1);
-      c7_2 = x7.fma(b2, c7_2);
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    int o4 = cAt + Math.min(4, last) * cStride;
-    int o5 = cAt + Math.min(5, last) * cStride;
-    int o6 = cAt + Math.min(6, last) * cStride;
-    int o7 = cAt + Math.min(7, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-    c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-    c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
-    c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-    c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
-    c7_2.blend(low, c7_2.compare(VectorOperators.LT, low)).intoArray(c, o7 + 2 * LANES);
   }
 
   static void plain4x3(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -532,7 +238,7 @@ final class Tiles {
     int o1 = cAt + Math.min(1, last) * cStride;
     int o2 = cAt + Math.min(2, last) * cStride;
     int o3 = cAt + Math.min(3, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
     c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
@@ -545,224 +251,6 @@ final class Tiles {
     c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
     c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
     c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-  }
-
-  static void transposed8x3(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    FloatVector c0_0 = FloatVector.zero(FLOATS);
-    FloatVector c0_1 = FloatVector.zero(FLOATS);
-    FloatVector c0_2 = FloatVector.zero(FLOATS);
-    FloatVector c1_0 = FloatVector.zero(FLOATS);
-    FloatVector c1_1 = FloatVector.zero(FLOATS);
-    FloatVector c1_2 = FloatVector.zero(FLOATS);
-    FloatVector c2_0 = FloatVector.zero(FLOATS);
-    FloatVector c2_1 = FloatVector.zero(FLOATS);
-    FloatVector c2_2 = FloatVector.zero(FLOATS);
-    FloatVector c3_0 = FloatVector.zero(FLOATS);
-    FloatVector c3_1 = FloatVector.zero(FLOATS);
-    FloatVector c3_2 = FloatVector.zero(FLOATS);
-    FloatVector c4_0 = FloatVector.zero(FLOATS);
-    FloatVector c4_1 = FloatVector.zero(FLOATS);
-    FloatVector c4_2 = FloatVector.zero(FLOATS);
-    FloatVector c5_0 = FloatVector.zero(FLOATS);
-    FloatVector c5_1 = FloatVector.zero(FLOATS);
-    FloatVector c5_2 = FloatVector.zero(FLOATS);
-    FloatVector c6_0 = FloatVector.zero(FLOATS);
-    FloatVector c6_1 = FloatVector.zero(FLOATS);
-    FloatVector c6_2 = FloatVector.zero(FLOATS);
-    FloatVector c7_0 = FloatVector.zero(FLOATS);
-    FloatVector c7_1 = FloatVector.zero(FLOATS);
-    FloatVector c7_2 = FloatVector.zero(FLOATS);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride, q = aAt + k * aStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      c4_2 = x4.fma(b2, c4_2);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-      c5_2 = x5.fma(b2, c5_2);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-      c6_0 = x6.fma(b0, c6_0);
-      c6_1 = x6.fma(b1, c6_1);
-      c6_2 = x6.fma(b2, c6_2);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-      c7_0 = x7.fma(b0, c7_0);
-      c7_1 = x7.fma(b1, c7_1);
-      c7_2 = x7.fma(b2, c7_2);
-    }
-    c0_0.intoArray(c, cAt + 0 * cStride + 0 * LANES);
-    c0_1.intoArray(c, cAt + 0 * cStride + 1 * LANES);
-    c0_2.intoArray(c, cAt + 0 * cStride + 2 * LANES);
-    c1_0.intoArray(c, cAt + 1 * cStride + 0 * LANES);
-    c1_1.intoArray(c, cAt + 1 * cStride + 1 * LANES);
-    c1_2.intoArray(c, cAt + 1 * cStride + 2 * LANES);
-    c2_0.intoArray(c, cAt + 2 * cStride + 0 * LANES);
-    c2_1.intoArray(c, cAt + 2 * cStride + 1 * LANES);
-    c2_2.intoArray(c, cAt + 2 * cStride + 2 * LANES);
-    c3_0.intoArray(c, cAt + 3 * cStride + 0 * LANES);
-    c3_1.intoArray(c, cAt + 3 * cStride + 1 * LANES);
-    c3_2.intoArray(c, cAt + 3 * cStride + 2 * LANES);
-    c4_0.intoArray(c, cAt + 4 * cStride + 0 * LANES);
-    c4_1.intoArray(c, cAt + 4 * cStride + 1 * LANES);
-    c4_2.intoArray(c, cAt + 4 * cStride + 2 * LANES);
-    c5_0.intoArray(c, cAt + 5 * cStride + 0 * LANES);
-    c5_1.intoArray(c, cAt + 5 * cStride + 1 * LANES);
-    c5_2.intoArray(c, cAt + 5 * cStride + 2 * LANES);
-    c6_0.intoArray(c, cAt + 6 * cStride + 0 * LANES);
-    c6_1.intoArray(c, cAt + 6 * cStride + 1 * LANES);
-    c6_2.intoArray(c, cAt + 6 * cStride + 2 * LANES);
-    c7_0.intoArray(c, cAt + 7 * cStride + 0 * LANES);
-    c7_1.intoArray(c, cAt + 7 * cStride + 1 * LANES);
-    c7_2.intoArray(c, cAt + 7 * cStride + 2 * LANES);
-  }
-
-  static void plain12x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int a4 = aAt + Math.min(4, last) * aStride;
-    int a5 = aAt + Math.min(5, last) * aStride;
-    int a6 = aAt + Math.min(6, last) * aStride;
-    int a7 = aAt + Math.min(7, last) * aStride;
-    int a8 = aAt + Math.min(8, last) * aStride;
-    int a9 = aAt + Math.min(9, last) * aStride;
-    int a10 = aAt + Math.min(10, last) * aStride;
-    int a11 = aAt + Math.min(11, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    int s4 = startAt + Math.min(4, last) * startStride;
-    int s5 = startAt + Math.min(5, last) * startStride;
-    int s6 = startAt + Math.min(6, last) * startStride;
-    int s7 = startAt + Math.min(7, last) * startStride;
-    int s8 = startAt + Math.min(8, last) * startStride;
-    int s9 = startAt + Math.min(9, last) * startStride;
-    int s10 = startAt + Math.min(10, last) * startStride;
-    int s11 = startAt + Math.min(11, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
-    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
-    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
-    FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
-    FloatVector c6_0 = FloatVector.fromArray(FLOATS, start, s6 + 0 * LANES);
-    FloatVector c6_1 = FloatVector.fromArray(FLOATS, start, s6 + 1 * LANES);
-    FloatVector c7_0 = FloatVector.fromArray(FLOATS, start, s7 + 0 * LANES);
-    FloatVector c7_1 = FloatVector.fromArray(FLOATS, start, s7 + 1 * LANES);
-    FloatVector c8_0 = FloatVector.fromArray(FLOATS, start, s8 + 0 * LANES);
-    FloatVector c8_1 = FloatVector.fromArray(FLOATS, start, s8 + 1 * LANES);
-    FloatVector c9_0 = FloatVector.fromArray(FLOATS, start, s9 + 0 * LANES);
-    FloatVector c9_1 = FloatVector.fromArray(FLOATS, start, s9 + 1 * LANES);
-    FloatVector c10_0 = FloatVector.fromArray(FLOATS, start, s10 + 0 * LANES);
-    FloatVector c10_1 = FloatVector.fromArray(FLOATS, start, s10 + 1 * LANES);
-    FloatVector c11_0 = FloatVector.fromArray(FLOATS, start, s11 + 0 * LANES);
-    FloatVector c11_1 = FloatVector.fromArray(FLOATS, start, s11 + 1 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-      c6_0 = x6.fma(b0, c6_0);
-      c6_1 = x6.fma(b1, c6_1);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-      c7_0 = x7.fma(b0, c7_0);
-      c7_1 = x7.fma(b1, c7_1);
-      FloatVector x8 = FloatVector.broadcast(FLOATS, a[a8 + k]);
-      c8_0 = x8.fma(b0, c8_0);
-      c8_1 = x8.fma(b1, c8_1);
-      FloatVector x9 = FloatVector.broadcast(FLOATS, a[a9 + k]);
-      c9_0 = x9.fma(b0, c9_0);
-      c9_1 = x9.fma(b1, c9_1);
-      FloatVector x10 = FloatVector.broadcast(FLOATS, a[a10 + k]);
-      c10_0 = x10.fma(b0, c10_0);
-      c10_1 = x10.fma(b1, c10_1);
-      FloatVector x11 = FloatVector.broadcast(FLOATS, a[a11 + k]);
-      c11_0 = x11.fma(b0, c11_0);
-      c11_1 = x11.fma(b1, c11_1);
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    int o4 = cAt + Math.min(4, last) * cStride;
-    int o5 = cAt + Math.min(5, last) * cStride;
-    int o6 = cAt + Math.min(6, last) * cStride;
-    int o7 = cAt + Math.min(7, last) * cStride;
-    int o8 = cAt + Math.min(8, last) * cStride;
-    int o9 = cAt + Math.min(9, last) * cStride;
-    int o10 = cAt + Math.min(10, last) * cStride;
-    int o11 = cAt + Math.min(11, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-    c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-    c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-    c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
-    c8_0.blend(low, c8_0.compare(VectorOperators.LT, low)).intoArray(c, o8 + 0 * LANES);
-    c8_1.blend(low, c8_1.compare(VectorOperators.LT, low)).intoArray(c, o8 + 1 * LANES);
-    c9_0.blend(low, c9_0.compare(VectorOperators.LT, low)).intoArray(c, o9 + 0 * LANES);
-    c9_1.blend(low, c9_1.compare(VectorOperators.LT, low)).intoArray(c, o9 + 1 * LANES);
-    c10_0.blend(low, c10_0.compare(VectorOperators.LT, low)).intoArray(c, o10 + 0 * LANES);
-    c10_1.blend(low, c10_1.compare(VectorOperators.LT, low)).intoArray(c, o10 + 1 * LANES);
-    c11_0.blend(low, c11_0.compare(VectorOperators.LT, low)).intoArray(c, o11 + 0 * LANES);
-    c11_1.blend(low, c11_1.compare(VectorOperators.LT, low)).intoArray(c, o11 + 1 * LANES);
   }
 
   static void plain4x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -803,7 +291,7 @@ final class Tiles {
     int o1 = cAt + Math.min(1, last) * cStride;
     int o2 = cAt + Math.min(2, last) * cStride;
     int o3 = cAt + Math.min(3, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
     c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
@@ -812,70 +300,6 @@ final class Tiles {
     c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
     c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
     c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-  }
-
-  static void transposed8x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    FloatVector c0_0 = FloatVector.zero(FLOATS);
-    FloatVector c0_1 = FloatVector.zero(FLOATS);
-    FloatVector c1_0 = FloatVector.zero(FLOATS);
-    FloatVector c1_1 = FloatVector.zero(FLOATS);
-    FloatVector c2_0 = FloatVector.zero(FLOATS);
-    FloatVector c2_1 = FloatVector.zero(FLOATS);
-    FloatVector c3_0 = FloatVector.zero(FLOATS);
-    FloatVector c3_1 = FloatVector.zero(FLOATS);
-    FloatVector c4_0 = FloatVector.zero(FLOATS);
-    FloatVector c4_1 = FloatVector.zero(FLOATS);
-    FloatVector c5_0 = FloatVector.zero(FLOATS);
-    FloatVector c5_1 = FloatVector.zero(FLOATS);
-    FloatVector c6_0 = FloatVector.zero(FLOATS);
-    FloatVector c6_1 = FloatVector.zero(FLOATS);
-    FloatVector c7_0 = FloatVector.zero(FLOATS);
-    FloatVector c7_1 = FloatVector.zero(FLOATS);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride, q = aAt + k * aStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-      c6_0 = x6.fma(b0, c6_0);
-      c6_1 = x6.fma(b1, c6_1);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-      c7_0 = x7.fma(b0, c7_0);
-      c7_1 = x7.fma(b1, c7_1);
-    }
-    c0_0.intoArray(c, cAt + 0 * cStride + 0 * LANES);
-    c0_1.intoArray(c, cAt + 0 * cStride + 1 * LANES);
-    c1_0.intoArray(c, cAt + 1 * cStride + 0 * LANES);
-    c1_1.intoArray(c, cAt + 1 * cStride + 1 * LANES);
-    c2_0.intoArray(c, cAt + 2 * cStride + 0 * LANES);
-    c2_1.intoArray(c, cAt + 2 * cStride + 1 * LANES);
-    c3_0.intoArray(c, cAt + 3 * cStride + 0 * LANES);
-    c3_1.intoArray(c, cAt + 3 * cStride + 1 * LANES);
-    c4_0.intoArray(c, cAt + 4 * cStride + 0 * LANES);
-    c4_1.intoArray(c, cAt + 4 * cStride + 1 * LANES);
-    c5_0.intoArray(c, cAt + 5 * cStride + 0 * LANES);
-    c5_1.intoArray(c, cAt + 5 * cStride + 1 * LANES);
-    c6_0.intoArray(c, cAt + 6 * cStride + 0 * LANES);
-    c6_1.intoArray(c, cAt + 6 * cStride + 1 * LANES);
-    c7_0.intoArray(c, cAt + 7 * cStride + 0 * LANES);
-    c7_1.intoArray(c, cAt + 7 * cStride + 1 * LANES);
   }
 
   static void plain6x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -932,7 +356,7 @@ final class Tiles {
     int o3 = cAt + Math.min(3, last) * cStride;
     int o4 = cAt + Math.min(4, last) * cStride;
     int o5 = cAt + Math.min(5, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
     c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
@@ -945,56 +369,6 @@ final class Tiles {
     c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
     c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
     c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-  }
-
-  static void transposed6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    FloatVector c0_0 = FloatVector.zero(FLOATS);
-    FloatVector c0_1 = FloatVector.zero(FLOATS);
-    FloatVector c1_0 = FloatVector.zero(FLOATS);
-    FloatVector c1_1 = FloatVector.zero(FLOATS);
-    FloatVector c2_0 = FloatVector.zero(FLOATS);
-    FloatVector c2_1 = FloatVector.zero(FLOATS);
-    FloatVector c3_0 = FloatVector.zero(FLOATS);
-    FloatVector c3_1 = FloatVector.zero(FLOATS);
-    FloatVector c4_0 = FloatVector.zero(FLOATS);
-    FloatVector c4_1 = FloatVector.zero(FLOATS);
-    FloatVector c5_0 = FloatVector.zero(FLOATS);
-    FloatVector c5_1 = FloatVector.zero(FLOATS);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride, q = aAt + k * aStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-    }
-    c0_0.intoArray(c, cAt + 0 * cStride + 0 * LANES);
-    c0_1.intoArray(c, cAt + 0 * cStride + 1 * LANES);
-    c1_0.intoArray(c, cAt + 1 * cStride + 0 * LANES);
-    c1_1.intoArray(c, cAt + 1 * cStride + 1 * LANES);
-    c2_0.intoArray(c, cAt + 2 * cStride + 0 * LANES);
-    c2_1.intoArray(c, cAt + 2 * cStride + 1 * LANES);
-    c3_0.intoArray(c, cAt + 3 * cStride + 0 * LANES);
-    c3_1.intoArray(c, cAt + 3 * cStride + 1 * LANES);
-    c4_0.intoArray(c, cAt + 4 * cStride + 0 * LANES);
-    c4_1.intoArray(c, cAt + 4 * cStride + 1 * LANES);
-    c5_0.intoArray(c, cAt + 5 * cStride + 0 * LANES);
-    c5_1.intoArray(c, cAt + 5 * cStride + 1 * LANES);
   }
 
   static void plain8x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -1050,7 +424,7 @@ final class Tiles {
     int o5 = cAt + Math.min(5, last) * cStride;
     int o6 = cAt + Math.min(6, last) * cStride;
     int o7 = cAt + Math.min(7, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
     c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
@@ -1061,43 +435,1057 @@ final class Tiles {
     c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
   }
 
-  static void transposed8x1(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    FloatVector c0_0 = FloatVector.zero(FLOATS);
-    FloatVector c1_0 = FloatVector.zero(FLOATS);
-    FloatVector c2_0 = FloatVector.zero(FLOATS);
-    FloatVector c3_0 = FloatVector.zero(FLOATS);
-    FloatVector c4_0 = FloatVector.zero(FLOATS);
-    FloatVector c5_0 = FloatVector.zero(FLOATS);
-    FloatVector c6_0 = FloatVector.zero(FLOATS);
-    FloatVector c7_0 = FloatVector.zero(FLOATS);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride, q = aAt + k * aStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-      c0_0 = x0.fma(b0, c0_0);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-      c1_0 = x1.fma(b0, c1_0);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-      c2_0 = x2.fma(b0, c2_0);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-      c3_0 = x3.fma(b0, c3_0);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-      c4_0 = x4.fma(b0, c4_0);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-      c5_0 = x5.fma(b0, c5_0);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-      c6_0 = x6.fma(b0, c6_0);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-      c7_0 = x7.fma(b0, c7_0);
+  /** Runs the tile that suits, and returns the rows covered. */
+  static int plain(int vectors, int rows, float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
+    if (vectors == 4 && (rows <= 4 || rows == 7 || rows == 8)) {
+      plain4x4(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
+      return 4;
     }
-    c0_0.intoArray(c, cAt + 0 * cStride + 0 * LANES);
-    c1_0.intoArray(c, cAt + 1 * cStride + 0 * LANES);
-    c2_0.intoArray(c, cAt + 2 * cStride + 0 * LANES);
-    c3_0.intoArray(c, cAt + 3 * cStride + 0 * LANES);
-    c4_0.intoArray(c, cAt + 4 * cStride + 0 * LANES);
-    c5_0.intoArray(c, cAt + 5 * cStride + 0 * LANES);
-    c6_0.intoArray(c, cAt + 6 * cStride + 0 * LANES);
-    c7_0.intoArray(c, cAt + 7 * cStride + 0 * LANES);
+    if (vectors == 4) {
+      plain6x4(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
+      return 6;
+    }
+    if (vectors == 3) {
+      plain4x3(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
+      return 4;
+    }
+    if (vectors == 2 && (rows <= 4 || rows == 7 || rows == 8)) {
+      plain4x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
+      return 4;
+    }
+    if (vectors == 2) {
+      plain6x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
+      return 6;
+    }
+    if (vectors == 1) {
+      plain8x1(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
+      return 8;
+    }
+    throw new AssertionError();
+  }
+
+  static void strip6x4(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 6) {
+      int a0 = aAt + (row + 0) * aStride;
+      int a1 = aAt + (row + 1) * aStride;
+      int a2 = aAt + (row + 2) * aStride;
+      int a3 = aAt + (row + 3) * aStride;
+      int a4 = aAt + (row + 4) * aStride;
+      int a5 = aAt + (row + 5) * aStride;
+      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+      FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+      FloatVector s3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s1;
+      FloatVector c0_2 = s2;
+      FloatVector c0_3 = s3;
+      FloatVector c1_0 = s0;
+      FloatVector c1_1 = s1;
+      FloatVector c1_2 = s2;
+      FloatVector c1_3 = s3;
+      FloatVector c2_0 = s0;
+      FloatVector c2_1 = s1;
+      FloatVector c2_2 = s2;
+      FloatVector c2_3 = s3;
+      FloatVector c3_0 = s0;
+      FloatVector c3_1 = s1;
+      FloatVector c3_2 = s2;
+      FloatVector c3_3 = s3;
+      FloatVector c4_0 = s0;
+      FloatVector c4_1 = s1;
+      FloatVector c4_2 = s2;
+      FloatVector c4_3 = s3;
+      FloatVector c5_0 = s0;
+      FloatVector c5_1 = s1;
+      FloatVector c5_2 = s2;
+      FloatVector c5_3 = s3;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
+        FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        c3_3 = x3.fma(b3, c3_3);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        c4_3 = x4.fma(b3, c4_3);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+        c5_3 = x5.fma(b3, c5_3);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
+      c5_3.blend(low, c5_3.compare(VectorOperators.LT, low)).intoArray(c, o5 + 3 * LANES);
+    }
+  }
+
+  static void strip8x3(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 8) {
+      int a0 = aAt + (row + 0) * aStride;
+      int a1 = aAt + (row + 1) * aStride;
+      int a2 = aAt + (row + 2) * aStride;
+      int a3 = aAt + (row + 3) * aStride;
+      int a4 = aAt + (row + 4) * aStride;
+      int a5 = aAt + (row + 5) * aStride;
+      int a6 = aAt + (row + 6) * aStride;
+      int a7 = aAt + (row + 7) * aStride;
+      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+      FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s1;
+      FloatVector c0_2 = s2;
+      FloatVector c1_0 = s0;
+      FloatVector c1_1 = s1;
+      FloatVector c1_2 = s2;
+      FloatVector c2_0 = s0;
+      FloatVector c2_1 = s1;
+      FloatVector c2_2 = s2;
+      FloatVector c3_0 = s0;
+      FloatVector c3_1 = s1;
+      FloatVector c3_2 = s2;
+      FloatVector c4_0 = s0;
+      FloatVector c4_1 = s1;
+      FloatVector c4_2 = s2;
+      FloatVector c5_0 = s0;
+      FloatVector c5_1 = s1;
+      FloatVector c5_2 = s2;
+      FloatVector c6_0 = s0;
+      FloatVector c6_1 = s1;
+      FloatVector c6_2 = s2;
+      FloatVector c7_0 = s0;
+      FloatVector c7_1 = s1;
+      FloatVector c7_2 = s2;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        c6_2 = x6.fma(b2, c6_2);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+        c7_2 = x7.fma(b2, c7_2);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+      c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
+      c7_2.blend(low, c7_2.compare(VectorOperators.LT, low)).intoArray(c, o7 + 2 * LANES);
+    }
+  }
+
+  static void strip12x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 12) {
+      int a0 = aAt + (row + 0) * aStride;
+      int a1 = aAt + (row + 1) * aStride;
+      int a2 = aAt + (row + 2) * aStride;
+      int a3 = aAt + (row + 3) * aStride;
+      int a4 = aAt + (row + 4) * aStride;
+      int a5 = aAt + (row + 5) * aStride;
+      int a6 = aAt + (row + 6) * aStride;
+      int a7 = aAt + (row + 7) * aStride;
+      int a8 = aAt + (row + 8) * aStride;
+      int a9 = aAt + (row + 9) * aStride;
+      int a10 = aAt + (row + 10) * aStride;
+      int a11 = aAt + (row + 11) * aStride;
+      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s1;
+      FloatVector c1_0 = s0;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s0;
+      FloatVector c2_1 = s1;
+      FloatVector c3_0 = s0;
+      FloatVector c3_1 = s1;
+      FloatVector c4_0 = s0;
+      FloatVector c4_1 = s1;
+      FloatVector c5_0 = s0;
+      FloatVector c5_1 = s1;
+      FloatVector c6_0 = s0;
+      FloatVector c6_1 = s1;
+      FloatVector c7_0 = s0;
+      FloatVector c7_1 = s1;
+      FloatVector c8_0 = s0;
+      FloatVector c8_1 = s1;
+      FloatVector c9_0 = s0;
+      FloatVector c9_1 = s1;
+      FloatVector c10_0 = s0;
+      FloatVector c10_1 = s1;
+      FloatVector c11_0 = s0;
+      FloatVector c11_1 = s1;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+        FloatVector x8 = FloatVector.broadcast(FLOATS, a[a8 + k]);
+        c8_0 = x8.fma(b0, c8_0);
+        c8_1 = x8.fma(b1, c8_1);
+        FloatVector x9 = FloatVector.broadcast(FLOATS, a[a9 + k]);
+        c9_0 = x9.fma(b0, c9_0);
+        c9_1 = x9.fma(b1, c9_1);
+        FloatVector x10 = FloatVector.broadcast(FLOATS, a[a10 + k]);
+        c10_0 = x10.fma(b0, c10_0);
+        c10_1 = x10.fma(b1, c10_1);
+        FloatVector x11 = FloatVector.broadcast(FLOATS, a[a11 + k]);
+        c11_0 = x11.fma(b0, c11_0);
+        c11_1 = x11.fma(b1, c11_1);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      int o8 = cAt + (row + 8) * cStride;
+      int o9 = cAt + (row + 9) * cStride;
+      int o10 = cAt + (row + 10) * cStride;
+      int o11 = cAt + (row + 11) * cStride;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
+      c8_0.blend(low, c8_0.compare(VectorOperators.LT, low)).intoArray(c, o8 + 0 * LANES);
+      c8_1.blend(low, c8_1.compare(VectorOperators.LT, low)).intoArray(c, o8 + 1 * LANES);
+      c9_0.blend(low, c9_0.compare(VectorOperators.LT, low)).intoArray(c, o9 + 0 * LANES);
+      c9_1.blend(low, c9_1.compare(VectorOperators.LT, low)).intoArray(c, o9 + 1 * LANES);
+      c10_0.blend(low, c10_0.compare(VectorOperators.LT, low)).intoArray(c, o10 + 0 * LANES);
+      c10_1.blend(low, c10_1.compare(VectorOperators.LT, low)).intoArray(c, o10 + 1 * LANES);
+      c11_0.blend(low, c11_0.compare(VectorOperators.LT, low)).intoArray(c, o11 + 0 * LANES);
+      c11_1.blend(low, c11_1.compare(VectorOperators.LT, low)).intoArray(c, o11 + 1 * LANES);
+    }
+  }
+
+  static void strip6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 6) {
+      int a0 = aAt + (row + 0) * aStride;
+      int a1 = aAt + (row + 1) * aStride;
+      int a2 = aAt + (row + 2) * aStride;
+      int a3 = aAt + (row + 3) * aStride;
+      int a4 = aAt + (row + 4) * aStride;
+      int a5 = aAt + (row + 5) * aStride;
+      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s1;
+      FloatVector c1_0 = s0;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s0;
+      FloatVector c2_1 = s1;
+      FloatVector c3_0 = s0;
+      FloatVector c3_1 = s1;
+      FloatVector c4_0 = s0;
+      FloatVector c4_1 = s1;
+      FloatVector c5_0 = s0;
+      FloatVector c5_1 = s1;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    }
+  }
+
+  static void strip8x1(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 8) {
+      int a0 = aAt + (row + 0) * aStride;
+      int a1 = aAt + (row + 1) * aStride;
+      int a2 = aAt + (row + 2) * aStride;
+      int a3 = aAt + (row + 3) * aStride;
+      int a4 = aAt + (row + 4) * aStride;
+      int a5 = aAt + (row + 5) * aStride;
+      int a6 = aAt + (row + 6) * aStride;
+      int a7 = aAt + (row + 7) * aStride;
+      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+      FloatVector c0_0 = s0;
+      FloatVector c1_0 = s0;
+      FloatVector c2_0 = s0;
+      FloatVector c3_0 = s0;
+      FloatVector c4_0 = s0;
+      FloatVector c5_0 = s0;
+      FloatVector c6_0 = s0;
+      FloatVector c7_0 = s0;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    }
+  }
+
+  /** Runs the tile that suits, and returns the rows covered. */
+  static int strip(int vectors, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    if (vectors == 4) {
+      rows = whole(rows, 6); strip6x4(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 3) {
+      rows = whole(rows, 8); strip8x3(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 2 && MANY_REGISTERS) {
+      rows = whole(rows, 12); strip12x2(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 2) {
+      rows = whole(rows, 6); strip6x2(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 1) {
+      rows = whole(rows, 8); strip8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
+      return rows;
+    }
+    throw new AssertionError();
+  }
+
+  static void transposed6x4(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 6) {
+      FloatVector c0_0 = FloatVector.zero(FLOATS);
+      FloatVector c0_1 = FloatVector.zero(FLOATS);
+      FloatVector c0_2 = FloatVector.zero(FLOATS);
+      FloatVector c0_3 = FloatVector.zero(FLOATS);
+      FloatVector c1_0 = FloatVector.zero(FLOATS);
+      FloatVector c1_1 = FloatVector.zero(FLOATS);
+      FloatVector c1_2 = FloatVector.zero(FLOATS);
+      FloatVector c1_3 = FloatVector.zero(FLOATS);
+      FloatVector c2_0 = FloatVector.zero(FLOATS);
+      FloatVector c2_1 = FloatVector.zero(FLOATS);
+      FloatVector c2_2 = FloatVector.zero(FLOATS);
+      FloatVector c2_3 = FloatVector.zero(FLOATS);
+      FloatVector c3_0 = FloatVector.zero(FLOATS);
+      FloatVector c3_1 = FloatVector.zero(FLOATS);
+      FloatVector c3_2 = FloatVector.zero(FLOATS);
+      FloatVector c3_3 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_1 = FloatVector.zero(FLOATS);
+      FloatVector c4_2 = FloatVector.zero(FLOATS);
+      FloatVector c4_3 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_1 = FloatVector.zero(FLOATS);
+      FloatVector c5_2 = FloatVector.zero(FLOATS);
+      FloatVector c5_3 = FloatVector.zero(FLOATS);
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
+        FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        c3_3 = x3.fma(b3, c3_3);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        c4_3 = x4.fma(b3, c4_3);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+        c5_3 = x5.fma(b3, c5_3);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c0_3.intoArray(c, o0 + 3 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c1_3.intoArray(c, o1 + 3 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c2_3.intoArray(c, o2 + 3 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c3_3.intoArray(c, o3 + 3 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+      c4_3.intoArray(c, o4 + 3 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c5_2.intoArray(c, o5 + 2 * LANES);
+      c5_3.intoArray(c, o5 + 3 * LANES);
+    }
+  }
+
+  static void transposed8x3(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 8) {
+      FloatVector c0_0 = FloatVector.zero(FLOATS);
+      FloatVector c0_1 = FloatVector.zero(FLOATS);
+      FloatVector c0_2 = FloatVector.zero(FLOATS);
+      FloatVector c1_0 = FloatVector.zero(FLOATS);
+      FloatVector c1_1 = FloatVector.zero(FLOATS);
+      FloatVector c1_2 = FloatVector.zero(FLOATS);
+      FloatVector c2_0 = FloatVector.zero(FLOATS);
+      FloatVector c2_1 = FloatVector.zero(FLOATS);
+      FloatVector c2_2 = FloatVector.zero(FLOATS);
+      FloatVector c3_0 = FloatVector.zero(FLOATS);
+      FloatVector c3_1 = FloatVector.zero(FLOATS);
+      FloatVector c3_2 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_1 = FloatVector.zero(FLOATS);
+      FloatVector c4_2 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_1 = FloatVector.zero(FLOATS);
+      FloatVector c5_2 = FloatVector.zero(FLOATS);
+      FloatVector c6_0 = FloatVector.zero(FLOATS);
+      FloatVector c6_1 = FloatVector.zero(FLOATS);
+      FloatVector c6_2 = FloatVector.zero(FLOATS);
+      FloatVector c7_0 = FloatVector.zero(FLOATS);
+      FloatVector c7_1 = FloatVector.zero(FLOATS);
+      FloatVector c7_2 = FloatVector.zero(FLOATS);
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        c6_2 = x6.fma(b2, c6_2);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+        c7_2 = x7.fma(b2, c7_2);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c5_2.intoArray(c, o5 + 2 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+      c6_2.intoArray(c, o6 + 2 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+      c7_1.intoArray(c, o7 + 1 * LANES);
+      c7_2.intoArray(c, o7 + 2 * LANES);
+    }
+  }
+
+  static void transposed8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 8) {
+      FloatVector c0_0 = FloatVector.zero(FLOATS);
+      FloatVector c0_1 = FloatVector.zero(FLOATS);
+      FloatVector c1_0 = FloatVector.zero(FLOATS);
+      FloatVector c1_1 = FloatVector.zero(FLOATS);
+      FloatVector c2_0 = FloatVector.zero(FLOATS);
+      FloatVector c2_1 = FloatVector.zero(FLOATS);
+      FloatVector c3_0 = FloatVector.zero(FLOATS);
+      FloatVector c3_1 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_1 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_1 = FloatVector.zero(FLOATS);
+      FloatVector c6_0 = FloatVector.zero(FLOATS);
+      FloatVector c6_1 = FloatVector.zero(FLOATS);
+      FloatVector c7_0 = FloatVector.zero(FLOATS);
+      FloatVector c7_1 = FloatVector.zero(FLOATS);
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+      c7_1.intoArray(c, o7 + 1 * LANES);
+    }
+  }
+
+  static void transposed6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 6) {
+      FloatVector c0_0 = FloatVector.zero(FLOATS);
+      FloatVector c0_1 = FloatVector.zero(FLOATS);
+      FloatVector c1_0 = FloatVector.zero(FLOATS);
+      FloatVector c1_1 = FloatVector.zero(FLOATS);
+      FloatVector c2_0 = FloatVector.zero(FLOATS);
+      FloatVector c2_1 = FloatVector.zero(FLOATS);
+      FloatVector c3_0 = FloatVector.zero(FLOATS);
+      FloatVector c3_1 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_1 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_1 = FloatVector.zero(FLOATS);
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+    }
+  }
+
+  static void transposed8x1(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 8) {
+      FloatVector c0_0 = FloatVector.zero(FLOATS);
+      FloatVector c1_0 = FloatVector.zero(FLOATS);
+      FloatVector c2_0 = FloatVector.zero(FLOATS);
+      FloatVector c3_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c6_0 = FloatVector.zero(FLOATS);
+      FloatVector c7_0 = FloatVector.zero(FLOATS);
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+        c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+        c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+        c7_0 = x7.fma(b0, c7_0);
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+    }
+  }
+
+  /** Runs the tile that suits, and returns the rows covered. */
+  static int transposed(int vectors, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    if (vectors == 4) {
+      transposed6x4(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 3) {
+      transposed8x3(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 2 && MANY_REGISTERS) {
+      transposed8x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 2) {
+      transposed6x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
+      return rows;
+    }
+    if (vectors == 1) {
+      transposed8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
+      return rows;
+    }
+    throw new AssertionError();
+  }
+
+  static void across8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    for (int row = 0; row < rows; row += 8) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector s4 = FloatVector.broadcast(FLOATS, a[biasAt + row + 4]);
+      FloatVector s5 = FloatVector.broadcast(FLOATS, a[biasAt + row + 5]);
+      FloatVector s6 = FloatVector.broadcast(FLOATS, a[biasAt + row + 6]);
+      FloatVector s7 = FloatVector.broadcast(FLOATS, a[biasAt + row + 7]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      FloatVector c4_0 = s4;
+      FloatVector c4_1 = s4;
+      FloatVector c5_0 = s5;
+      FloatVector c5_1 = s5;
+      FloatVector c6_0 = s6;
+      FloatVector c6_1 = s6;
+      FloatVector c7_0 = s7;
+      FloatVector c7_1 = s7;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * 2 * LANES, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+      }
+      int o = cAt + row * 2 * LANES;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * 2 * LANES + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * 2 * LANES + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * 2 * LANES + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * 2 * LANES + 1 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * 2 * LANES + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * 2 * LANES + 1 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * 2 * LANES + 0 * LANES);
+      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * 2 * LANES + 1 * LANES);
+    }
+  }
+
+  static void across4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    for (int row = 0; row < rows; row += 4) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      for (int k = 0; k < depth; k++) {
+        int p = bAt + k * 2 * LANES, q = aAt + row + k * aStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+      }
+      int o = cAt + row * 2 * LANES;
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 1 * LANES);
+    }
+  }
+
+  /** Runs the tile that suits, and returns the rows covered. */
+  static int across(int height, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    if (height == 8) {
+      across8x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt);
+      return rows;
+    }
+    if (height == 4) {
+      across4x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt);
+      return rows;
+    }
+    throw new AssertionError();
   }
 
   static void listed1x8(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1129,7 +1517,7 @@ final class Tiles {
       c0_6 = x0.fma(b6, c0_6);
       c0_7 = x0.fma(b7, c0_7);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
     c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
@@ -1157,7 +1545,7 @@ final class Tiles {
       c0_2 = x0.fma(b2, c0_2);
       c0_3 = x0.fma(b3, c0_3);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
     c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
@@ -1178,7 +1566,7 @@ final class Tiles {
       c0_1 = x0.fma(b1, c0_1);
       c0_2 = x0.fma(b2, c0_2);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
     c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
@@ -1195,7 +1583,7 @@ final class Tiles {
       c0_0 = x0.fma(b0, c0_0);
       c0_1 = x0.fma(b1, c0_1);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
   }
@@ -1208,7 +1596,262 @@ final class Tiles {
       FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x0.fma(b0, c0_0);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor);
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+  }
+
+  /** Runs the tile that suits, and returns the vectors covered. */
+  static int listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    if (vectors >= 8) {
+      listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
+      return 8;
+    }
+    if (vectors >= 4) {
+      listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
+      return 4;
+    }
+    if (vectors == 3) {
+      listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
+      return 3;
+    }
+    if (vectors == 2) {
+      listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
+      return 2;
+    }
+    if (vectors == 1) {
+      listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
+      return 1;
+    }
+    throw new AssertionError();
+  }
+
+  /** The rows that whole tiles cover, leaving 8 rather than 2 if they are six high. */
+  private static int whole(int rows, int height) {
+    int rest = rows % height;
+    return rows - (height == 6 && rest > 0 && rest <= 2 && rows > 6 ? rest + 6 : rest);
+  }
+
+  static void square16(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
+    FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
+    FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
+    FloatVector v3 = FloatVector.fromArray(FLOATS, a, aAt + 3 * aStride);
+    FloatVector v4 = FloatVector.fromArray(FLOATS, a, aAt + 4 * aStride);
+    FloatVector v5 = FloatVector.fromArray(FLOATS, a, aAt + 5 * aStride);
+    FloatVector v6 = FloatVector.fromArray(FLOATS, a, aAt + 6 * aStride);
+    FloatVector v7 = FloatVector.fromArray(FLOATS, a, aAt + 7 * aStride);
+    FloatVector v8 = FloatVector.fromArray(FLOATS, a, aAt + 8 * aStride);
+    FloatVector v9 = FloatVector.fromArray(FLOATS, a, aAt + 9 * aStride);
+    FloatVector v10 = FloatVector.fromArray(FLOATS, a, aAt + 10 * aStride);
+    FloatVector v11 = FloatVector.fromArray(FLOATS, a, aAt + 11 * aStride);
+    FloatVector v12 = FloatVector.fromArray(FLOATS, a, aAt + 12 * aStride);
+    FloatVector v13 = FloatVector.fromArray(FLOATS, a, aAt + 13 * aStride);
+    FloatVector v14 = FloatVector.fromArray(FLOATS, a, aAt + 14 * aStride);
+    FloatVector v15 = FloatVector.fromArray(FLOATS, a, aAt + 15 * aStride);
+    VectorMask<Float> high;
+    FloatVector swapped;
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v1.blend(v0, high).rearrange(FLIP_BIT_0);
+    v0 = v0.blend(swapped, high);
+    v1 = swapped.blend(v1, high);
+    swapped = v3.blend(v2, high).rearrange(FLIP_BIT_0);
+    v2 = v2.blend(swapped, high);
+    v3 = swapped.blend(v3, high);
+    swapped = v5.blend(v4, high).rearrange(FLIP_BIT_0);
+    v4 = v4.blend(swapped, high);
+    v5 = swapped.blend(v5, high);
+    swapped = v7.blend(v6, high).rearrange(FLIP_BIT_0);
+    v6 = v6.blend(swapped, high);
+    v7 = swapped.blend(v7, high);
+    swapped = v9.blend(v8, high).rearrange(FLIP_BIT_0);
+    v8 = v8.blend(swapped, high);
+    v9 = swapped.blend(v9, high);
+    swapped = v11.blend(v10, high).rearrange(FLIP_BIT_0);
+    v10 = v10.blend(swapped, high);
+    v11 = swapped.blend(v11, high);
+    swapped = v13.blend(v12, high).rearrange(FLIP_BIT_0);
+    v12 = v12.blend(swapped, high);
+    v13 = swapped.blend(v13, high);
+    swapped = v15.blend(v14, high).rearrange(FLIP_BIT_0);
+    v14 = v14.blend(swapped, high);
+    v15 = swapped.blend(v15, high);
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v2.blend(v0, high).rearrange(FLIP_BIT_1);
+    v0 = v0.blend(swapped, high);
+    v2 = swapped.blend(v2, high);
+    swapped = v3.blend(v1, high).rearrange(FLIP_BIT_1);
+    v1 = v1.blend(swapped, high);
+    v3 = swapped.blend(v3, high);
+    swapped = v6.blend(v4, high).rearrange(FLIP_BIT_1);
+    v4 = v4.blend(swapped, high);
+    v6 = swapped.blend(v6, high);
+    swapped = v7.blend(v5, high).rearrange(FLIP_BIT_1);
+    v5 = v5.blend(swapped, high);
+    v7 = swapped.blend(v7, high);
+    swapped = v10.blend(v8, high).rearrange(FLIP_BIT_1);
+    v8 = v8.blend(swapped, high);
+    v10 = swapped.blend(v10, high);
+    swapped = v11.blend(v9, high).rearrange(FLIP_BIT_1);
+    v9 = v9.blend(swapped, high);
+    v11 = swapped.blend(v11, high);
+    swapped = v14.blend(v12, high).rearrange(FLIP_BIT_1);
+    v12 = v12.blend(swapped, high);
+    v14 = swapped.blend(v14, high);
+    swapped = v15.blend(v13, high).rearrange(FLIP_BIT_1);
+    v13 = v13.blend(swapped, high);
+    v15 = swapped.blend(v15, high);
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v4.blend(v0, high).rearrange(FLIP_BIT_2);
+    v0 = v0.blend(swapped, high);
+    v4 = swapped.blend(v4, high);
+    swapped = v5.blend(v1, high).rearrange(FLIP_BIT_2);
+    v1 = v1.blend(swapped, high);
+    v5 = swapped.blend(v5, high);
+    swapped = v6.blend(v2, high).rearrange(FLIP_BIT_2);
+    v2 = v2.blend(swapped, high);
+    v6 = swapped.blend(v6, high);
+    swapped = v7.blend(v3, high).rearrange(FLIP_BIT_2);
+    v3 = v3.blend(swapped, high);
+    v7 = swapped.blend(v7, high);
+    swapped = v12.blend(v8, high).rearrange(FLIP_BIT_2);
+    v8 = v8.blend(swapped, high);
+    v12 = swapped.blend(v12, high);
+    swapped = v13.blend(v9, high).rearrange(FLIP_BIT_2);
+    v9 = v9.blend(swapped, high);
+    v13 = swapped.blend(v13, high);
+    swapped = v14.blend(v10, high).rearrange(FLIP_BIT_2);
+    v10 = v10.blend(swapped, high);
+    v14 = swapped.blend(v14, high);
+    swapped = v15.blend(v11, high).rearrange(FLIP_BIT_2);
+    v11 = v11.blend(swapped, high);
+    v15 = swapped.blend(v15, high);
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 3 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v8.blend(v0, high).rearrange(FLIP_BIT_3);
+    v0 = v0.blend(swapped, high);
+    v8 = swapped.blend(v8, high);
+    swapped = v9.blend(v1, high).rearrange(FLIP_BIT_3);
+    v1 = v1.blend(swapped, high);
+    v9 = swapped.blend(v9, high);
+    swapped = v10.blend(v2, high).rearrange(FLIP_BIT_3);
+    v2 = v2.blend(swapped, high);
+    v10 = swapped.blend(v10, high);
+    swapped = v11.blend(v3, high).rearrange(FLIP_BIT_3);
+    v3 = v3.blend(swapped, high);
+    v11 = swapped.blend(v11, high);
+    swapped = v12.blend(v4, high).rearrange(FLIP_BIT_3);
+    v4 = v4.blend(swapped, high);
+    v12 = swapped.blend(v12, high);
+    swapped = v13.blend(v5, high).rearrange(FLIP_BIT_3);
+    v5 = v5.blend(swapped, high);
+    v13 = swapped.blend(v13, high);
+    swapped = v14.blend(v6, high).rearrange(FLIP_BIT_3);
+    v6 = v6.blend(swapped, high);
+    v14 = swapped.blend(v14, high);
+    swapped = v15.blend(v7, high).rearrange(FLIP_BIT_3);
+    v7 = v7.blend(swapped, high);
+    v15 = swapped.blend(v15, high);
+    v0.intoArray(c, cAt + 0 * cStride);
+    v1.intoArray(c, cAt + 1 * cStride);
+    v2.intoArray(c, cAt + 2 * cStride);
+    v3.intoArray(c, cAt + 3 * cStride);
+    v4.intoArray(c, cAt + 4 * cStride);
+    v5.intoArray(c, cAt + 5 * cStride);
+    v6.intoArray(c, cAt + 6 * cStride);
+    v7.intoArray(c, cAt + 7 * cStride);
+    v8.intoArray(c, cAt + 8 * cStride);
+    v9.intoArray(c, cAt + 9 * cStride);
+    v10.intoArray(c, cAt + 10 * cStride);
+    v11.intoArray(c, cAt + 11 * cStride);
+    v12.intoArray(c, cAt + 12 * cStride);
+    v13.intoArray(c, cAt + 13 * cStride);
+    v14.intoArray(c, cAt + 14 * cStride);
+    v15.intoArray(c, cAt + 15 * cStride);
+  }
+
+  static void square8(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
+    FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
+    FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
+    FloatVector v3 = FloatVector.fromArray(FLOATS, a, aAt + 3 * aStride);
+    FloatVector v4 = FloatVector.fromArray(FLOATS, a, aAt + 4 * aStride);
+    FloatVector v5 = FloatVector.fromArray(FLOATS, a, aAt + 5 * aStride);
+    FloatVector v6 = FloatVector.fromArray(FLOATS, a, aAt + 6 * aStride);
+    FloatVector v7 = FloatVector.fromArray(FLOATS, a, aAt + 7 * aStride);
+    VectorMask<Float> high;
+    FloatVector swapped;
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v1.blend(v0, high).rearrange(FLIP_BIT_0);
+    v0 = v0.blend(swapped, high);
+    v1 = swapped.blend(v1, high);
+    swapped = v3.blend(v2, high).rearrange(FLIP_BIT_0);
+    v2 = v2.blend(swapped, high);
+    v3 = swapped.blend(v3, high);
+    swapped = v5.blend(v4, high).rearrange(FLIP_BIT_0);
+    v4 = v4.blend(swapped, high);
+    v5 = swapped.blend(v5, high);
+    swapped = v7.blend(v6, high).rearrange(FLIP_BIT_0);
+    v6 = v6.blend(swapped, high);
+    v7 = swapped.blend(v7, high);
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v2.blend(v0, high).rearrange(FLIP_BIT_1);
+    v0 = v0.blend(swapped, high);
+    v2 = swapped.blend(v2, high);
+    swapped = v3.blend(v1, high).rearrange(FLIP_BIT_1);
+    v1 = v1.blend(swapped, high);
+    v3 = swapped.blend(v3, high);
+    swapped = v6.blend(v4, high).rearrange(FLIP_BIT_1);
+    v4 = v4.blend(swapped, high);
+    v6 = swapped.blend(v6, high);
+    swapped = v7.blend(v5, high).rearrange(FLIP_BIT_1);
+    v5 = v5.blend(swapped, high);
+    v7 = swapped.blend(v7, high);
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v4.blend(v0, high).rearrange(FLIP_BIT_2);
+    v0 = v0.blend(swapped, high);
+    v4 = swapped.blend(v4, high);
+    swapped = v5.blend(v1, high).rearrange(FLIP_BIT_2);
+    v1 = v1.blend(swapped, high);
+    v5 = swapped.blend(v5, high);
+    swapped = v6.blend(v2, high).rearrange(FLIP_BIT_2);
+    v2 = v2.blend(swapped, high);
+    v6 = swapped.blend(v6, high);
+    swapped = v7.blend(v3, high).rearrange(FLIP_BIT_2);
+    v3 = v3.blend(swapped, high);
+    v7 = swapped.blend(v7, high);
+    v0.intoArray(c, cAt + 0 * cStride);
+    v1.intoArray(c, cAt + 1 * cStride);
+    v2.intoArray(c, cAt + 2 * cStride);
+    v3.intoArray(c, cAt + 3 * cStride);
+    v4.intoArray(c, cAt + 4 * cStride);
+    v5.intoArray(c, cAt + 5 * cStride);
+    v6.intoArray(c, cAt + 6 * cStride);
+    v7.intoArray(c, cAt + 7 * cStride);
+  }
+
+  static void square4(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
+    FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
+    FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
+    FloatVector v3 = FloatVector.fromArray(FLOATS, a, aAt + 3 * aStride);
+    VectorMask<Float> high;
+    FloatVector swapped;
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v1.blend(v0, high).rearrange(FLIP_BIT_0);
+    v0 = v0.blend(swapped, high);
+    v1 = swapped.blend(v1, high);
+    swapped = v3.blend(v2, high).rearrange(FLIP_BIT_0);
+    v2 = v2.blend(swapped, high);
+    v3 = swapped.blend(v3, high);
+    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
+    swapped = v2.blend(v0, high).rearrange(FLIP_BIT_1);
+    v0 = v0.blend(swapped, high);
+    v2 = swapped.blend(v2, high);
+    swapped = v3.blend(v1, high).rearrange(FLIP_BIT_1);
+    v1 = v1.blend(swapped, high);
+    v3 = swapped.blend(v3, high);
+    v0.intoArray(c, cAt + 0 * cStride);
+    v1.intoArray(c, cAt + 1 * cStride);
+    v2.intoArray(c, cAt + 2 * cStride);
+    v3.intoArray(c, cAt + 3 * cStride);
   }
 }

@@ -1,5 +1,6 @@
 package io.lanewise.engine;
 
+import io.lanewise.kernel.Across;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import java.util.Arrays;
@@ -28,6 +29,17 @@ public final class Block {
 
   int listed = -1;
 
+  /** Whether the rows at hand are whole groups, so that steps may run {@link Across} them. */
+  boolean grouped;
+
+  /** Scratch for a value that has just been turned into groups, and one about to be turned back. */
+  final float[] entered;
+
+  final float[] leaving;
+
+  /** The rows in a group, or 0 if no step runs across rows. */
+  private final int group;
+
   private final Plan plan;
   private final float[][] values;
   private final Operation[] operations;
@@ -39,9 +51,15 @@ public final class Block {
     this.capacity = capacity;
     products = new Products(kernels, plan.mostDenseInputs);
     activations = new Activations(kernels);
+    Grouping grouping = plan.grouping(kernels);
+    int turned = capacity < Across.group(kernels) ? 0 : grouping.widestTurned();
+    group = turned == 0 ? 0 : Across.group(kernels);
+    int room = turned == 0 ? 0 : Across.ROOM;
+    entered = Kernels.buffer((long) capacity * turned + room);
+    leaving = Kernels.buffer((long) capacity * turned + room);
     float[][] buffers = new float[plan.bufferWidths.length][];
     for (int i = 0; i < buffers.length; i++) {
-      buffers[i] = Kernels.buffer((long) capacity * plan.bufferWidths[i]);
+      buffers[i] = Kernels.buffer((long) capacity * plan.bufferWidths[i] + room);
     }
     values = new float[plan.widths.length][];
     for (int i = 0; i < values.length; i++) {
@@ -49,7 +67,10 @@ public final class Block {
     }
     operations = new Operation[plan.steps.size()];
     for (int i = 0; i < operations.length; i++) {
-      operations[i] = Operations.bind(plan.steps.get(i), this, values[i + 1]);
+      operations[i] =
+          plan.steps.get(i) instanceof PackedDense dense
+              ? new DenseOperation(dense, i, grouping, this)
+              : Operations.bind(plan.steps.get(i), this, values[i + 1]);
     }
   }
 
@@ -59,6 +80,11 @@ public final class Block {
     try {
       for (int done = 0, count; done < rows; done += count) {
         count = Math.min(capacity, rows - done);
+        // The rest goes as a block of its own, unless fetching the weights again would cost more.
+        if (group > 0 && count > group && plan.hasCachedWeights()) {
+          count &= -group;
+        }
+        grouped = group > 0 && (count & (group - 1)) == 0;
         inputAt = inAt + done * plan.inputs();
         if (plan.copiesInput) {
           System.arraycopy(in, inputAt, values[0], 0, count * plan.inputs());
@@ -86,6 +112,7 @@ public final class Block {
     }
     input = scattered;
     listed = count;
+    grouped = false;
     try {
       forward(1, out, outAt);
     } finally {

@@ -1,6 +1,8 @@
 package io.lanewise.engine;
 
 import io.lanewise.Activation;
+import io.lanewise.kernel.Across;
+import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Weights;
 
 /** Equations 4.2 and 4.3 for a block of rows: U = f(X·Wᵀ + b). */
@@ -12,30 +14,53 @@ final class DenseOperation implements Operation {
   private final float floor;
   private final boolean fused;
   private final float[] out;
+  private final boolean across;
+  private final boolean enters;
+  private final boolean leaves;
 
-  DenseOperation(PackedDense step, Block block, float[] out) {
+  DenseOperation(PackedDense step, int index, Grouping grouping, Block block) {
     this.block = block;
-    this.out = out;
+    out = block.value(index + 1);
     source = step.source();
     weights = step.packedFor(block.kernels);
     activation = step.activation();
     floor = Activations.floor(activation);
     fused = Activations.isFused(activation);
+    across = grouping.isAcross(index);
+    enters = !grouping.staysGrouped(source);
+    leaves = !grouping.staysGrouped(index + 1) && weights.outputs > 1;
     block.activations.reserve(activation, block.capacity, weights.outputs);
   }
 
   @Override
   public void run(int rows) {
-    if (source != 0) {
-      block.products.forward(weights, block.value(source), 0, rows, floor, out);
-    } else if (block.listed < 0) {
-      block.products.forward(weights, block.input, block.inputAt, rows, floor, out);
+    float[] in = source == 0 ? block.input : block.value(source);
+    int inAt = source == 0 ? block.inputAt : 0;
+    if (across && block.grouped) {
+      sumAcross(in, inAt, rows);
+    } else if (source == 0 && block.listed >= 0) {
+      block.products.forwardListed(weights, in, 0, block.list, block.listed, floor, out, 0);
     } else {
-      block.products.forwardListed(
-          weights, block.input, 0, block.list, block.listed, floor, out, 0);
+      block.products.forward(weights, in, inAt, rows, floor, out);
     }
     if (!fused) {
       block.activations.forward(activation, out, out, rows, weights.outputs);
+    }
+  }
+
+  private void sumAcross(float[] in, int inAt, int rows) {
+    Kernels kernels = block.kernels;
+    if (enters && source == 0 && weights.inputs < kernels.lanes()) {
+      // The caller's array has no slack.
+      System.arraycopy(in, inAt, block.leaving, 0, rows * weights.inputs);
+      Across.enter(kernels, block.leaving, 0, rows, weights.inputs, block.entered);
+    } else if (enters) {
+      Across.enter(kernels, in, inAt, rows, weights.inputs, block.entered);
+    }
+    Across.forward(
+        kernels, weights, enters ? block.entered : in, rows, floor, leaves ? block.leaving : out);
+    if (leaves) {
+      Across.leave(kernels, block.leaving, rows, weights.outputs, out);
     }
   }
 }

@@ -55,11 +55,11 @@ final class Operations {
     }
   }
 
-  /** Binds a step that writes {@code out}, which is never the buffer of one of its sources. */
+  /**
+   * Binds a step, other than a dense one, that writes {@code out}: never a buffer that it reads.
+   */
   static Operation bind(Step step, Block block, float[] out) {
-    if (step instanceof PackedDense dense) {
-      return new DenseOperation(dense, block, out);
-    } else if (step instanceof Step.Apply apply) {
+    if (step instanceof Step.Apply apply) {
       return new ApplyOperation(apply, block, out);
     } else if (step instanceof Step.Columns columns) {
       return new ColumnsOperation(columns, block, out);

@@ -1,5 +1,7 @@
 package io.lanewise.engine;
 
+import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Selection;
 import io.lanewise.spi.Step;
 import java.util.Arrays;
 import java.util.List;
@@ -9,17 +11,14 @@ public final class Plan {
   /** The widest value; it keeps every index into a block within an int. */
   public static final int MOST_WIDTH = 1 << 24;
 
-  /** A multiple of each tile's height. */
-  private static final int ROW_UNIT = 24;
-
-  /** Floats of a small network's values that fit the first-level cache beside its weights. */
-  private static final int CLOSE_FLOATS = 5 * 1024;
+  /** A multiple of each tile's height and of a group. More rows would only crowd the cache. */
+  private static final int NEAR_ROWS = 96;
 
   /** Weights that stay in the second-level cache from one block to the next. */
   private static final int CACHED_WEIGHTS = 128 * 1024;
 
   /** Rows that repay fetching the weights from further away. */
-  private static final int FAR_ROWS = 8 * ROW_UNIT;
+  private static final int FAR_ROWS = 2 * NEAR_ROWS;
 
   private static final int MOST_FLOATS = 1 << 20;
 
@@ -37,6 +36,8 @@ public final class Plan {
   final int mostDenseInputs;
   private final int blockRows;
   private final long parameters;
+  private final Grouping grouping;
+  private final Grouping ungrouped;
 
   /** Throws {@link IllegalArgumentException} if the steps do not fit together. */
   public Plan(int inputs, List<Step> steps) {
@@ -73,6 +74,8 @@ public final class Plan {
     bufferOf = new int[widths.length];
     bufferWidths = assignBuffers(lastReader);
     blockRows = chooseBlockRows();
+    ungrouped = new Grouping(this.steps, 1);
+    grouping = new Grouping(this.steps, Selection.kernels(Selection.VECTOR).lanes());
   }
 
   /** Returns {@code width} if a value may be that wide. */
@@ -106,6 +109,14 @@ public final class Plan {
     return blockRows;
   }
 
+  boolean hasCachedWeights() {
+    return parameters <= CACHED_WEIGHTS;
+  }
+
+  Grouping grouping(Kernels kernels) {
+    return kernels.lanes() == 1 ? ungrouped : grouping;
+  }
+
   private int[] assignBuffers(int[] lastReader) {
     int[] sizes = new int[widths.length];
     int[] free = new int[widths.length];
@@ -131,11 +142,7 @@ public final class Plan {
     for (int width : bufferWidths) {
       perRow += width;
     }
-    long rows =
-        parameters > CACHED_WEIGHTS
-            ? FAR_ROWS
-            : Math.max(2 * ROW_UNIT, Math.min(FAR_ROWS, CLOSE_FLOATS / perRow));
-    rows = Math.max(1, Math.min(rows, MOST_FLOATS / perRow));
-    return (int) (rows < ROW_UNIT ? rows : rows - rows % ROW_UNIT);
+    long fitting = Long.highestOneBit(Math.max(1, MOST_FLOATS / perRow));
+    return (int) Math.min(hasCachedWeights() ? NEAR_ROWS : FAR_ROWS, fitting);
   }
 }

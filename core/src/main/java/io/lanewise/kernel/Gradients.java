@@ -33,15 +33,14 @@ public final class Gradients {
       int width = w.widthAt(column);
       for (int input = 0; input < w.inputs; input += w.panelWidth) {
         int inputs = transposed.widthAt(input);
-        kernels.transpose(
-            w.values,
-            w.panelAt(column) + input * width,
-            width,
-            inputs,
-            width,
-            transposed.values,
-            transposed.panelAt(input) + column * inputs,
-            inputs);
+        int from = w.panelAt(column) + input * width;
+        int to = transposed.panelAt(input) + column * inputs;
+        if (Math.min(inputs, width) < kernels.lanes()) {
+          ScalarKernels.copyTransposed(
+              w.values, from, width, inputs, width, transposed.values, to, inputs);
+        } else {
+          kernels.transpose(w.values, from, width, inputs, width, transposed.values, to, inputs);
+        }
       }
     }
   }

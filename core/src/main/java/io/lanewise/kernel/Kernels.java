@@ -76,6 +76,22 @@ public interface Kernels extends Formulas {
       float[] c);
 
   /**
+   * C = max(floor, bias + Aᵀ·B), where A is depth × rows without gaps, the bias of each row is in
+   * the same array, and B and C are two vectors wide. It may write three more rows of junk.
+   */
+  void multiplyAcross(
+      float[] a,
+      int aAt,
+      int rows,
+      int depth,
+      int biasAt,
+      float[] b,
+      int bAt,
+      float floor,
+      float[] c,
+      int cAt);
+
+  /**
    * c = max(floor, start + Σ a[k]·B[k]) over the first {@code count} indices k in {@code list}. B
    * may span several panels, {@code panelStride} apart.
    */
@@ -113,7 +129,10 @@ public interface Kernels extends Formulas {
   /** Lists, in order, the k below {@code count} where a[aAt + k] is not zero; returns how many. */
   int listNonZeros(float[] a, int aAt, int count, int[] list);
 
-  /** C = Aᵀ, where A is rows × columns. It writes no junk. */
+  /**
+   * C = Aᵀ, where A is rows × columns. It is exact if both are at least {@link #lanes}; a shorter
+   * side is taken to be that long, so both arrays need room for the junk.
+   */
   void transpose(
       float[] a, int aAt, int aStride, int rows, int columns, float[] c, int cAt, int cStride);
 

@@ -64,6 +64,25 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
   }
 
   @Override
+  public void multiplyAcross(
+      float[] a,
+      int aAt,
+      int rows,
+      int depth,
+      int biasAt,
+      float[] b,
+      int bAt,
+      float floor,
+      float[] c,
+      int cAt) {
+    for (int i = 0; i < 2 * rows; i++) {
+      c[cAt + i] = a[biasAt + i / 2];
+    }
+    product.add(a, aAt, 1, rows, rows, depth, b, bAt, 2, 2, c, cAt, 2);
+    raise(c, cAt, 2 * rows, floor);
+  }
+
+  @Override
   public void multiplyListed(
       float[] a,
       int aAt,

@@ -2,6 +2,7 @@ package io.lanewise.kernel;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /** This processor's vectors. C2 compiles vector code well only for a constant species. */
@@ -27,9 +28,28 @@ final class Species {
   /** Loaded from {@code LANES - n}, it has all bits set in the first n lanes. */
   static final int[] FIRST_LANES = new int[2 * LANES];
 
+  /** For each bit of a lane's number, a vector that is not zero where that bit is set. */
+  static final float[] LANE_HAS_BIT = new float[4 * LANES];
+
+  static final VectorShuffle<Float> FLIP_BIT_0 = flip(1);
+  static final VectorShuffle<Float> FLIP_BIT_1 = flip(2);
+  static final VectorShuffle<Float> FLIP_BIT_2 = flip(4);
+  static final VectorShuffle<Float> FLIP_BIT_3 = flip(8);
+
   static {
     Arrays.fill(FIRST_LANES, 0, LANES, -1);
+    for (int i = 0; i < LANE_HAS_BIT.length; i++) {
+      LANE_HAS_BIT[i] = (i % LANES >> (i / LANES)) & 1;
+    }
   }
 
   private Species() {}
+
+  private static VectorShuffle<Float> flip(int bit) {
+    int[] sources = new int[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+      sources[lane] = (lane ^ bit) % LANES;
+    }
+    return VectorShuffle.fromArray(FLOATS, sources, 0);
+  }
 }

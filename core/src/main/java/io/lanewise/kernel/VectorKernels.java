@@ -51,7 +51,26 @@ final class VectorKernels extends VectorFormulas implements Kernels {
     for (int end = vectors(width); end > 0; end -= TILE_VECTORS) {
       int vectors = Math.min(end, TILE_VECTORS);
       int column = (end - vectors) * LANES;
-      for (int row = 0; row < rows; ) {
+      int row =
+          startStride != 0
+              ? 0
+              : Tiles.strip(
+                  vectors,
+                  a,
+                  aAt,
+                  aStride,
+                  rows,
+                  depth,
+                  b,
+                  bAt + column,
+                  width,
+                  start,
+                  startAt + column,
+                  floor,
+                  c,
+                  cAt + column,
+                  cStride);
+      while (row < rows) {
         row +=
             Tiles.plain(
                 vectors,
@@ -59,6 +78,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
                 a,
                 aAt + row * aStride,
                 aStride,
+                rows - row - 1,
                 depth,
                 b,
                 bAt + column,
@@ -89,21 +109,41 @@ final class VectorKernels extends VectorFormulas implements Kernels {
     for (int end = vectors(width); end > 0; end -= TILE_VECTORS) {
       int vectors = Math.min(end, TILE_VECTORS);
       int column = (end - vectors) * LANES;
-      for (int row = 0; row < rows; ) {
-        row +=
-            Tiles.transposed(
-                vectors,
-                a,
-                aAt + row,
-                aStride,
-                depth,
-                b,
-                bAt + column,
-                bStride,
-                c,
-                row * width + column,
-                width);
-      }
+      Tiles.transposed(
+          vectors, a, aAt, aStride, rows, depth, b, bAt + column, bStride, c, column, width);
+    }
+  }
+
+  @Override
+  public void multiplyAcross(
+      float[] a,
+      int aAt,
+      int rows,
+      int depth,
+      int biasAt,
+      float[] b,
+      int bAt,
+      float floor,
+      float[] c,
+      int cAt) {
+    int tall = MANY_REGISTERS ? (rows + 3) & -8 : 0;
+    if (tall > 0) {
+      Tiles.across(8, a, aAt, rows, tall, depth, b, bAt, biasAt, floor, c, cAt);
+    }
+    if (tall < rows) {
+      Tiles.across(
+          4,
+          a,
+          aAt + tall,
+          rows,
+          rows - tall,
+          depth,
+          b,
+          bAt,
+          biasAt + tall,
+          floor,
+          c,
+          cAt + tall * 2 * LANES);
     }
   }
 
@@ -181,7 +221,22 @@ final class VectorKernels extends VectorFormulas implements Kernels {
   @Override
   public void transpose(
       float[] a, int aAt, int aStride, int rows, int columns, float[] c, int cAt, int cStride) {
-    ScalarKernels.copyTransposed(a, aAt, aStride, rows, columns, c, cAt, cStride);
+    // A ragged side ends with a square that overlaps the one before.
+    for (int i = 0; i < rows; i += LANES) {
+      int row = Math.max(0, Math.min(i, rows - LANES));
+      for (int j = 0; j < columns; j += LANES) {
+        int column = Math.max(0, Math.min(j, columns - LANES));
+        int from = aAt + row * aStride + column;
+        int to = cAt + column * cStride + row;
+        if (LANES == 16) {
+          Tiles.square16(a, from, aStride, c, to, cStride);
+        } else if (LANES == 8) {
+          Tiles.square8(a, from, aStride, c, to, cStride);
+        } else {
+          Tiles.square4(a, from, aStride, c, to, cStride);
+        }
+      }
+    }
   }
 
   @Override

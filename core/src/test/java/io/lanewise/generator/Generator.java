@@ -45,7 +45,13 @@ public final class Generator {
 
             %s}
             """
-                .formatted(TileTable.methods()),
+                .formatted(
+                    String.join(
+                        "\n",
+                        TileTable.methods(),
+                        Square.method(16),
+                        Square.method(8),
+                        Square.method(4))),
         "Formulas.java",
         HEADER
             + """

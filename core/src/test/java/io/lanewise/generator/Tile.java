@@ -2,120 +2,159 @@ package io.lanewise.generator;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * A block of the product C = A·B that stays in registers: {@code rows} values of A are broadcast
  * against {@code vectors} vectors of B. It needs rows × vectors + vectors + 1 registers.
  */
 final class Tile {
+  enum Kind {
+    /** Any start; rows after {@code last} repeat that one. */
+    PLAIN(
+        "float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride,"
+            + " float[] start, int startAt, int startStride, float floor, float[] c, int cAt,"
+            + " int cStride"),
+    /** Whole tiles one below the other, from a bias: the least set-up for each. */
+    STRIP(
+        "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
+            + " float[] start, int startAt, float floor, float[] c, int cAt, int cStride"),
+    /** A is stored transposed, so the values to broadcast are neighbours. */
+    TRANSPOSED(
+        "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
+            + " float[] c, int cAt, int cStride"),
+    /** As transposed, where A is weights, each row has a bias, and B and C are two vectors wide. */
+    ACROSS(
+        "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt,"
+            + " float floor, float[] c, int cAt"),
+    /** One row, over the listed values of A alone. It may span several panels. */
+    LISTED(
+        "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
+            + " int panelStride, float[] start, int startAt, float floor, float[] c, int cAt");
+
+    final String parameters;
+
+    Kind(String parameters) {
+      this.parameters = parameters;
+    }
+
+    String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private static final String EACH_K = "for (int k = 0; k < depth; k++) {";
+
   private final int rows;
   private final int vectors;
   private final List<String> lines = new ArrayList<>();
+  private int indent = 2;
 
   private Tile(int rows, int vectors) {
     this.rows = rows;
     this.vectors = vectors;
   }
 
-  /** A's rows lie {@code aStride} apart. Rows after {@code last} repeat that one. */
-  static String plain(int rows, int vectors) {
-    Tile t = new Tile(rows, vectors);
-    t.eachRow("int a{r} = aAt + Math.min({r}, last) * aStride;");
-    t.eachRow("int s{r} = startAt + Math.min({r}, last) * startStride;");
-    t.eachCell("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
-    t.loop("k", "depth", "int p = bAt + k * bStride;", "p + {v} * LANES", "a{r} + k");
-    t.eachRow("int o{r} = cAt + Math.min({r}, last) * cStride;");
-    t.storeFloored("o{r}");
-    return t.method("plain");
+  static String method(Kind kind, int rows, int vectors) {
+    Tile tile = new Tile(rows, vectors);
+    switch (kind) {
+      case PLAIN -> tile.plain();
+      case STRIP -> tile.strip();
+      case TRANSPOSED -> tile.transposed();
+      case ACROSS -> tile.across();
+      case LISTED -> tile.listed();
+    }
+    return "  static void %s%sx%s(%s) {\n%s\n  }\n"
+        .formatted(kind.label(), rows, vectors, kind.parameters, String.join("\n", tile.lines));
   }
 
-  /** A is stored transposed, so the values to broadcast are neighbours. */
-  static String transposed(int rows, int vectors) {
-    Tile t = new Tile(rows, vectors);
-    t.eachCell("FloatVector c{r}_{v} = FloatVector.zero(FLOATS);");
-    t.loop(
-        "k",
-        "depth",
-        "int p = bAt + k * bStride, q = aAt + k * aStride;",
+  private void plain() {
+    add("int a{r} = aAt + Math.min({r}, last) * aStride;");
+    add("int s{r} = startAt + Math.min({r}, last) * startStride;");
+    add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
+    loop(EACH_K, "int p = bAt + k * bStride;", "p + {v} * LANES", "a{r} + k");
+    add("int o{r} = cAt + Math.min({r}, last) * cStride;");
+    storeFloored("o{r}");
+  }
+
+  private void strip() {
+    add("for (int row = 0; row < rows; row += " + rows + ") {");
+    add("int a{r} = aAt + (row + {r}) * aStride;");
+    add("FloatVector s{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
+    add("FloatVector c{r}_{v} = s{v};");
+    loop(EACH_K, "int p = bAt + k * bStride;", "p + {v} * LANES", "a{r} + k");
+    add("int o{r} = cAt + (row + {r}) * cStride;");
+    storeFloored("o{r}");
+    add("}");
+  }
+
+  private void transposed() {
+    add("for (int row = 0; row < rows; row += " + rows + ") {");
+    add("FloatVector c{r}_{v} = FloatVector.zero(FLOATS);");
+    loop(
+        EACH_K,
+        "int p = bAt + k * bStride, q = aAt + row + k * aStride;",
         "p + {v} * LANES",
         "q + {r}");
-    t.eachCell("c{r}_{v}.intoArray(c, cAt + {r} * cStride + {v} * LANES);");
-    return t.method("transposed");
+    add("int o{r} = cAt + (row + {r}) * cStride;");
+    add("c{r}_{v}.intoArray(c, o{r} + {v} * LANES);");
+    add("}");
   }
 
-  /** One row, over the listed values of A alone. It may span several panels. */
-  static String listed(int vectors) {
-    Tile t = new Tile(1, vectors);
-    t.eachCell("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
-    t.loop(
-        "i",
-        "count",
+  private void across() {
+    add("for (int row = 0; row < rows; row += " + rows + ") {");
+    add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
+    add("FloatVector c{r}_{v} = s{r};");
+    loop(
+        EACH_K,
+        "int p = bAt + k * 2 * LANES, q = aAt + row + k * aStride;",
+        "p + {v} * LANES",
+        "q + {r}");
+    add("int o = cAt + row * 2 * LANES;");
+    storeFloored("o + {r} * 2 * LANES");
+    add("}");
+  }
+
+  private void listed() {
+    add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
+    loop(
+        "for (int i = 0; i < count; i++) {",
         "int k = list[i], p = bAt + k * bStride;",
         "p + {v} / PANEL_VECTORS * panelStride + {v} % PANEL_VECTORS * LANES",
         "aAt + k");
-    t.storeFloored("cAt");
-    return t.method("listed");
+    storeFloored("cAt");
   }
 
-  static String parameters(String kind) {
-    return switch (kind) {
-      case "plain" ->
-          "float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride,"
-              + " float[] start, int startAt, int startStride, float floor, float[] c, int cAt,"
-              + " int cStride";
-      case "transposed" ->
-          "float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] c,"
-              + " int cAt, int cStride";
-      case "listed" ->
-          "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
-              + " int panelStride, float[] start, int startAt, float floor, float[] c, int cAt";
-      default -> throw new IllegalArgumentException(kind);
-    };
-  }
-
-  private void loop(String index, String limit, String positions, String inB, String inA) {
-    lines.add("for (int %1$s = 0; %1$s < %2$s; %1$s++) {".formatted(index, limit));
-    lines.add("  " + positions);
-    for (int v = 0; v < vectors; v++) {
-      add("  FloatVector b{v} = FloatVector.fromArray(FLOATS, b, " + inB + ");", 0, v);
-    }
+  private void loop(String head, String positions, String inB, String inA) {
+    add(head);
+    add(positions);
+    add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, " + inB + ");");
     for (int r = 0; r < rows; r++) {
-      add("  FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);", r, 0);
-      for (int v = 0; v < vectors; v++) {
-        add("  c{r}_{v} = x{r}.fma(b{v}, c{r}_{v});", r, v);
-      }
+      add(
+          ("FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);")
+              .replace("{r}", "" + r));
+      add("c{r}_{v} = x{r}.fma(b{v}, c{r}_{v});".replace("{r}", "" + r));
     }
-    lines.add("}");
+    add("}");
   }
 
   private void storeFloored(String row) {
-    lines.add("FloatVector low = FloatVector.broadcast(FLOATS, floor);");
-    eachCell(
+    // C2 repeats a bare broadcast at each use; the result of an addition stays in a register.
+    add("FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));");
+    add(
         "c{r}_{v}.blend(low, c{r}_{v}.compare(VectorOperators.LT, low)).intoArray(c, "
             + row
             + " + {v} * LANES);");
   }
 
-  private void eachRow(String template) {
-    for (int r = 0; r < rows; r++) {
-      add(template, r, 0);
-    }
-  }
-
-  private void eachCell(String template) {
-    for (int r = 0; r < rows; r++) {
-      for (int v = 0; v < vectors; v++) {
-        add(template, r, v);
+  /** Adds a line for each row if it has {r}, and for each vector if it has {v}. */
+  private void add(String template) {
+    indent -= template.equals("}") ? 1 : 0;
+    for (int r = 0; r < (template.contains("{r}") ? rows : 1); r++) {
+      for (int v = 0; v < (template.contains("{v}") ? vectors : 1); v++) {
+        lines.add("  ".repeat(indent) + template.replace("{r}", "" + r).replace("{v}", "" + v));
       }
     }
-  }
-
-  private void add(String template, int row, int vector) {
-    lines.add(template.replace("{r}", "" + row).replace("{v}", "" + vector));
-  }
-
-  private String method(String kind) {
-    return "  static void %s%sx%s(%s) {\n    %s\n  }\n"
-        .formatted(kind, rows, vectors, parameters(kind), String.join("\n    ", lines));
+    indent += template.endsWith("{") ? 1 : 0;
   }
 }

@@ -1,100 +1,99 @@
 package io.lanewise.generator;
 
+import io.lanewise.generator.Tile.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Which tiles exist, and the methods that pick among them. */
+/** Which tiles exist, and the methods that pick among them. The first tile that fits is run. */
 final class TileTable {
-  /** For a width in vectors: the tallest tile that fits the registers, if the condition holds. */
-  private record Shape(String condition, int vectors, int rows, int transposedRows) {}
+  private record Choice(String condition, int rows, int vectors) {}
 
-  private static final List<Shape> SHAPES =
+  /**
+   * For leftover rows. Fewer than eight chains cannot hide FMA's latency, so would be no faster.
+   */
+  private static final List<Choice> PLAIN =
       List.of(
-          new Shape("vectors == 4", 4, 6, 6),
-          new Shape("vectors == 3", 3, 8, 8),
-          new Shape("vectors == 2 && MANY_REGISTERS", 2, 12, 8),
-          new Shape("vectors == 2", 2, 6, 6),
-          new Shape("vectors == 1", 1, 8, 8));
+          new Choice("vectors == 4 && (rows <= 4 || rows == 7 || rows == 8)", 4, 4),
+          new Choice("vectors == 4", 6, 4),
+          new Choice("vectors == 3", 4, 3),
+          new Choice("vectors == 2 && (rows <= 4 || rows == 7 || rows == 8)", 4, 2),
+          new Choice("vectors == 2", 6, 2),
+          new Choice("vectors == 1", 8, 1));
 
-  /** The height of the tile for leftover rows. */
-  private static final int SHORT = 4;
+  private static final List<Choice> STRIP =
+      List.of(
+          new Choice("vectors == 4", 6, 4),
+          new Choice("vectors == 3", 8, 3),
+          new Choice("vectors == 2 && MANY_REGISTERS", 12, 2),
+          new Choice("vectors == 2", 6, 2),
+          new Choice("vectors == 1", 8, 1));
 
-  private static final int[] LISTED_VECTORS = {8, 4, 3, 2, 1};
+  private static final List<Choice> TRANSPOSED =
+      List.of(
+          new Choice("vectors == 4", 6, 4),
+          new Choice("vectors == 3", 8, 3),
+          new Choice("vectors == 2 && MANY_REGISTERS", 8, 2),
+          new Choice("vectors == 2", 6, 2),
+          new Choice("vectors == 1", 8, 1));
+
+  private static final List<Choice> ACROSS =
+      List.of(new Choice("height == 8", 8, 2), new Choice("height == 4", 4, 2));
+
+  private static final List<Choice> LISTED =
+      List.of(
+          new Choice("vectors >= 8", 1, 8),
+          new Choice("vectors >= 4", 1, 4),
+          new Choice("vectors == 3", 1, 3),
+          new Choice("vectors == 2", 1, 2),
+          new Choice("vectors == 1", 1, 1));
+
+  private final List<String> methods = new ArrayList<>();
 
   private TileTable() {}
 
   static String methods() {
-    List<String> methods = new ArrayList<>(List.of(plain(), transposed(), listed()));
-    for (Shape shape : SHAPES) {
-      methods.add(Tile.plain(shape.rows, shape.vectors));
-      methods.add(Tile.plain(shortRows(shape), shape.vectors));
-      methods.add(Tile.transposed(shape.transposedRows, shape.vectors));
-    }
-    for (int vectors : LISTED_VECTORS) {
-      methods.add(Tile.listed(vectors));
-    }
-    return String.join("\n", methods.stream().distinct().toList());
+    TileTable table = new TileTable();
+    table.add(Kind.PLAIN, PLAIN, "int vectors, int rows", "", "{r}", "the rows covered");
+    table.add(
+        Kind.STRIP, STRIP, "int vectors", "rows = whole(rows, {r}); ", "rows", "the rows covered");
+    table.add(Kind.TRANSPOSED, TRANSPOSED, "int vectors", "", "rows", "the rows covered");
+    table.add(Kind.ACROSS, ACROSS, "int height", "", "rows", "the rows covered");
+    table.add(Kind.LISTED, LISTED, "int vectors", "", "{v}", "the vectors covered");
+    return String.join("\n", table.methods)
+        + """
+
+          /** The rows that whole tiles cover, leaving 8 rather than 2 if they are six high. */
+          private static int whole(int rows, int height) {
+            int rest = rows % height;
+            return rows - (height == 6 && rest > 0 && rest <= 2 && rows > 6 ? rest + 6 : rest);
+          }
+        """;
   }
 
-  /** Fewer than eight chains cannot hide the latency of FMA, so they would be no faster. */
-  private static int shortRows(Shape shape) {
-    return Math.max(SHORT, 8 / shape.vectors);
-  }
-
-  private static String plain() {
-    StringBuilder body = new StringBuilder("    int last = rows - 1;\n");
-    for (Shape shape : SHAPES) {
-      int low = shortRows(shape);
-      String few = "rows <= %s || (rows > %s && rows <= %s)".formatted(low, shape.rows, 2 * low);
-      if (shape.rows > 2 * low) {
-        few = "rows <= " + 2 * low;
-      }
-      if (low < shape.rows) {
-        body.append(
-            branch(shape.condition + " && (" + few + ")", "plain", low, shape.vectors, low));
-      }
-      body.append(branch(shape.condition, "plain", shape.rows, shape.vectors, shape.rows));
-    }
-    String parameters =
-        "int vectors, int rows, " + Tile.parameters("plain").replace(" int last,", "");
-    return chooser("rows", "plain", parameters, body);
-  }
-
-  private static String transposed() {
+  private void add(
+      Kind kind, List<Choice> choices, String by, String before, String result, String meaning) {
+    String arguments = kind.parameters.replaceAll("(int|float)(\\[])? ", "");
     StringBuilder body = new StringBuilder();
-    for (Shape shape : SHAPES) {
-      int rows = shape.transposedRows;
-      body.append(branch(shape.condition, "transposed", rows, shape.vectors, rows));
+    for (Choice choice : choices) {
+      methods.add(Tile.method(kind, choice.rows, choice.vectors));
+      body.append(
+          """
+              if (%s) {
+                %s%s{r}x{v}(%s);
+                return %s;
+              }
+          """
+              .formatted(choice.condition, before, kind.label(), arguments, result)
+              .replace("{r}", "" + choice.rows)
+              .replace("{v}", "" + choice.vectors));
     }
-    return chooser("rows", "transposed", "int vectors, " + Tile.parameters("transposed"), body);
-  }
-
-  private static String listed() {
-    StringBuilder body = new StringBuilder();
-    for (int vectors : LISTED_VECTORS) {
-      body.append(branch("vectors >= " + vectors, "listed", 1, vectors, vectors));
-    }
-    return chooser("vectors", "listed", "int vectors, " + Tile.parameters("listed"), body);
-  }
-
-  private static String branch(String condition, String kind, int rows, int vectors, int result) {
-    String arguments = Tile.parameters(kind).replaceAll("(int|float)(\\[])? ", "");
-    return """
-            if (%s) {
-              %s%sx%s(%s);
-              return %s;
-            }
+    methods.add(
         """
-        .formatted(condition, kind, rows, vectors, arguments, result);
-  }
-
-  private static String chooser(String unit, String kind, String parameters, CharSequence body) {
-    return """
-          /** Runs the tile that suits what is left, and returns how many %s it covers. */
-          static int %s(%s) {
-        %s    throw new AssertionError(vectors);
+          /** Runs the tile that suits, and returns %s. */
+          static int %s(%s, %s) {
+        %s    throw new AssertionError();
           }
         """
-        .formatted(unit, kind, parameters, body);
+            .formatted(meaning, kind.label(), by, kind.parameters, body));
   }
 }

@@ -1,0 +1,80 @@
+package io.lanewise.engine;
+
+import io.lanewise.Activation;
+import io.lanewise.kernel.Across;
+import io.lanewise.spi.Step;
+import java.util.List;
+
+/** Decides which dense steps run with lanes {@link Across} rows. Immutable. */
+final class Grouping {
+  private final List<Step> steps;
+  private final int[] readers;
+  private final boolean[] across;
+  private int widestTurned;
+
+  /** For kernels with so many lanes; with 1, nothing gains. */
+  Grouping(List<Step> steps, int lanes) {
+    this.steps = steps;
+    readers = new int[steps.size() + 1];
+    across = new boolean[steps.size()];
+    for (Step step : steps) {
+      for (int source : step.sources()) {
+        readers[source]++;
+      }
+    }
+    for (int last = steps.size() - 1; last >= 0; last--) {
+      if (steps.get(last) instanceof Step.Dense) {
+        last = chooseRun(last, lanes);
+      }
+    }
+  }
+
+  /** The widest value that is turned into groups or back; 0 if none is. */
+  int widestTurned() {
+    return widestTurned;
+  }
+
+  boolean isAcross(int step) {
+    return across[step];
+  }
+
+  /** Whether the value stays in groups between the step that writes it and the next. */
+  boolean staysGrouped(int value) {
+    return isLink(value) && across[value - 1] && across[value];
+  }
+
+  /** Marks the run of layers ending at {@code last} that saves most, and returns its first. */
+  private int chooseRun(int last, int lanes) {
+    double saving = -Across.turningCost(lanes, steps.get(last).width());
+    double most = 0;
+    int best = last + 1;
+    for (int first = last; first == last || isLink(first + 1); first--) {
+      Step.Dense dense = (Step.Dense) steps.get(first);
+      saving += Across.saving(lanes, dense.inputs(), dense.width());
+      double net = saving - Across.turningCost(lanes, dense.inputs());
+      if (net > most) {
+        most = net;
+        best = first;
+      }
+    }
+    for (int i = best; i <= last; i++) {
+      across[i] = true;
+    }
+    if (best <= last) {
+      int ends = Math.max(((Step.Dense) steps.get(best)).inputs(), steps.get(last).width());
+      widestTurned = Math.max(widestTurned, ends);
+    }
+    return Math.min(best, last);
+  }
+
+  /** Whether a value only leads from one dense step to the next, and its form does not matter. */
+  private boolean isLink(int value) {
+    return value > 0
+        && value < steps.size()
+        && readers[value] == 1
+        && steps.get(value - 1) instanceof Step.Dense writer
+        && writer.activation().kind() != Activation.Kind.SOFTMAX
+        && steps.get(value) instanceof Step.Dense reader
+        && reader.source() == value;
+  }
+}

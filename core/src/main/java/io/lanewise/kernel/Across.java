@@ -1,0 +1,75 @@
+package io.lanewise.kernel;
+
+/**
+ * The forward product with lanes across rows instead of outputs, so that no width wastes lanes. It
+ * works on groups of two vectors of rows, each stored transposed, width × group. Elementwise
+ * kernels need not know, so values can stay in this form from layer to layer.
+ */
+public final class Across {
+  /** Beyond the values, room for the junk of a transposition. */
+  public static final int ROOM = 2 * Kernels.SLACK * Kernels.SLACK;
+
+  /** Each group reads all weights, so they must be in the second-level cache. */
+  private static final int MOST_WEIGHTS = 64 * 1024;
+
+  private Across() {}
+
+  /** The rows in a group. */
+  public static int group(Kernels kernels) {
+    return 2 * kernels.lanes();
+  }
+
+  /** Turns whole groups of rows × width into groups; {@code in} needs slack if it is narrow. */
+  public static void enter(
+      Kernels kernels, float[] in, int inAt, int rows, int width, float[] out) {
+    int group = group(kernels);
+    for (int at = 0; at < rows * width; at += group * width) {
+      kernels.transpose(in, inAt + at, width, group, width, out, at, group);
+    }
+  }
+
+  /** The reverse of {@link #enter}. */
+  public static void leave(Kernels kernels, float[] in, int rows, int width, float[] out) {
+    int group = group(kernels);
+    for (int at = 0; at < rows * width; at += group * width) {
+      kernels.transpose(in, at, group, width, group, out, at, width);
+    }
+  }
+
+  /** As {@link Products#forward}, on groups. */
+  public static void forward(
+      Kernels kernels, Weights w, float[] in, int rows, float floor, float[] out) {
+    int group = group(kernels);
+    for (int row = 0; row < rows; row += group) {
+      for (int column = 0; column < w.outputs; column += w.panelWidth) {
+        kernels.multiplyAcross(
+            w.values,
+            w.panelAt(column),
+            w.widthAt(column),
+            w.inputs,
+            column,
+            in,
+            row * w.inputs,
+            floor,
+            out,
+            row * w.outputs + column * group);
+      }
+    }
+  }
+
+  /** The time that a layer saves in this form, in vector FMAs a row. It may be negative. */
+  public static double saving(int lanes, int inputs, int outputs) {
+    if (lanes == 1 || (long) inputs * outputs > MOST_WEIGHTS) {
+      return Double.NEGATIVE_INFINITY;
+    }
+    int vectors = (outputs + lanes - 1) / lanes;
+    // Narrow tiles wait for their loads, and tiles across outputs take longer to set up.
+    double acrossOutputs = inputs * (vectors + 0.4 / vectors) + 4 * vectors + 12;
+    return acrossOutputs - (inputs * 1.03 + 4) * Products.roundUp(outputs, 4) / lanes;
+  }
+
+  /** The time to enter or leave this form, in the same unit. One column is both forms at once. */
+  public static double turningCost(int lanes, int width) {
+    return width == 1 ? 0 : 10 * ((width + lanes - 1) / lanes);
+  }
+}
