@@ -13,7 +13,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.lanewise.Activation;
 import io.lanewise.Backend;
 import io.lanewise.Network;
-import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -96,23 +95,33 @@ class GradientTest {
     Random random = new Random(4);
     for (int trial = 0; trial < 24; trial++) {
       int[] widths = random.ints(2 + random.nextInt(3), 1, 72).toArray();
-      Activation hidden = trial % 2 == 0 ? Activation.RELU : Activation.TANH;
-      Network network = network(hidden, Activation.IDENTITY, widths);
-      int rows = trial % 4 == 0 ? 1 : 1 + random.nextInt(40);
-      float[] inputs = normal(trial, rows * network.inputs());
-      // Rows that are mostly zeros may take a path of their own.
-      for (int i = 0; i < inputs.length; i++) {
-        inputs[i] *= random.nextInt(5) < trial % 5 ? 0 : 1;
-      }
-      float[] targets = normal(-trial - 1, rows * network.outputs());
-      Oracle oracle = new Oracle(network, Loss.SQUARED_ERROR);
-      oracle.descend(oracle.gradient(inputs, targets, 0, rows), 0.125);
-      for (Backend backend : backends()) {
-        Trainer trainer = plain(network, 0.125f).backend(backend).build();
-        trainer.step(inputs, targets, rows);
-        String what = backend + " " + Arrays.toString(widths) + ", " + rows + " rows";
-        assertWeights(oracle.parameters, trainer.network(), 5e-6, what);
-      }
+      assertRandomStep(random, widths, trial % 4 == 0 ? 1 : 1 + random.nextInt(40));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"531, 1", "531, 9", "21, 255", "21, 257", "21, 515"})
+  void longRowsAndLongBatchesMatchToo(int width, int rows) {
+    assertRandomStep(new Random(rows), new int[] {width, 67, width, 3}, rows);
+  }
+
+  private static void assertRandomStep(Random random, int[] widths, int rows) {
+    Activation hidden = random.nextBoolean() ? Activation.RELU : Activation.TANH;
+    Network network = network(hidden, Activation.IDENTITY, widths);
+    float[] inputs = normal(random.nextLong(), rows * network.inputs());
+    // Rows that are mostly zeros may take a path of their own.
+    int zeros = random.nextInt(5);
+    for (int i = 0; i < inputs.length; i++) {
+      inputs[i] *= random.nextInt(5) < zeros ? 0 : 1;
+    }
+    float[] targets = normal(random.nextLong(), rows * network.outputs());
+    Oracle oracle = new Oracle(network, Loss.SQUARED_ERROR);
+    oracle.descend(oracle.gradient(inputs, targets, 0, rows), 0.125);
+    for (Backend backend : backends()) {
+      Trainer trainer = plain(network, 0.125f).backend(backend).build();
+      trainer.step(inputs, targets, rows);
+      String what = backend + " " + network + ", " + rows + " rows";
+      assertWeights(oracle.parameters, trainer.network(), 5e-6, what);
     }
   }
 
