@@ -92,6 +92,8 @@
           <configuration>
             <compilerArgs>
               <arg>--add-modules=jdk.incubator.vector</arg>
+              <!-- Linking invokedynamic for the first string costs a short job tens of milliseconds. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
           <executions>
@@ -160,7 +162,7 @@
             <includes>
               <include>src/main/java/**/*.java</include>
               <include>src/test/java/**/*.java</include>
-              <include>examples/*/src/**/*.java</include>
+              <include>examples/service/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>${formatter.version}</version>

@@ -1,0 +1,4 @@
+module com.example.scoring {
+  requires io.lanewise;
+  requires jdk.httpserver;
+}
