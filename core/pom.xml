@@ -14,6 +14,11 @@
   <name>Lanewise core</name>
   <description>Networks, training and the model file, with no runtime dependency.</description>
 
+  <properties>
+    <!-- The names of the unrolled kernels' local variables would take a tenth of the jar. -->
+    <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+  </properties>
+
   <build>
     <plugins>
       <plugin>
