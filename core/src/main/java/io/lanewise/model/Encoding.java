@@ -4,6 +4,7 @@ import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class Encoding {
   // Empty for the identity, whose width may be large without costing memory.
   private final Feature[] features;
+
+  /** The features again if all are numeric, for a loop with no type checks. */
+  private final Feature.Numeric @Nullable [] numbers;
+
   private final int width;
   private final Target target;
   private final List<String> columns;
@@ -27,9 +32,19 @@ public final class Encoding {
       throw new IllegalArgumentException("an encoding needs at least one input, not " + width);
     }
     this.features = features;
+    this.numbers = allNumeric(features);
     this.width = width;
     this.target = Objects.requireNonNull(target, "target");
     this.columns = List.copyOf(columns);
+  }
+
+  private static Feature.Numeric @Nullable [] allNumeric(Feature[] features) {
+    for (Feature feature : features) {
+      if (feature instanceof Feature.Categorical) {
+        return null;
+      }
+    }
+    return Arrays.copyOf(features, features.length, Feature.Numeric[].class);
   }
 
   /**
@@ -124,6 +139,17 @@ public final class Encoding {
   }
 
   /**
+   * Returns the raw row for values given by name. Names match as {@link Spelling#nameKey} has it,
+   * and extra ones are ignored. A value is a {@link Number}, a boolean, its text, or null if it is
+   * missing.
+   *
+   * @throws IllegalArgumentException if a feature is absent, or a numeric one is given a word
+   */
+  public double[] raw(Map<String, ? extends @Nullable Object> row) {
+    return NamedRow.toRaw(this, row);
+  }
+
+  /**
    * Encodes raw rows as rows of {@link #width()} inputs, both row-major. Allocates nothing.
    *
    * @throws IllegalArgumentException if an array is too short or a category's code is not valid
@@ -137,15 +163,23 @@ public final class Encoding {
       }
       return;
     }
-    int from = rawOffset;
-    int to = inputOffset;
     for (int row = 0; row < rows; row++) {
-      for (Feature feature : features) {
-        if (feature instanceof Feature.Numeric numeric) {
-          inputs[to++] = numeric.encode(raw[from++]);
-        } else {
-          to = oneHot((Feature.Categorical) feature, raw[from++], inputs, to);
-        }
+      encodeRow(raw, rawOffset + row * features.length, inputs, inputOffset + row * width);
+    }
+  }
+
+  private void encodeRow(double[] raw, int from, float[] inputs, int offset) {
+    if (numbers != null) {
+      for (int i = 0; i < numbers.length; i++) {
+        inputs[offset + i] = numbers[i].encode(raw[from + i]);
+      }
+      return;
+    }
+    for (int i = 0, to = offset; i < features.length; i++) {
+      if (features[i] instanceof Feature.Numeric numeric) {
+        inputs[to++] = numeric.encode(raw[from + i]);
+      } else {
+        to = oneHot((Feature.Categorical) features[i], raw[from + i], inputs, to);
       }
     }
   }

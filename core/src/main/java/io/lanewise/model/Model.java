@@ -211,14 +211,13 @@ public final class Model implements Serializable {
   }
 
   /**
-   * Scores one row from any thread. Names match as {@link Spelling#nameKey} has it, and extra ones
-   * are ignored. A value is a {@link Number}, a boolean, its text, or null if it is missing.
+   * Scores one row, given as for {@link Encoding#raw}, from any thread.
    *
    * @throws IllegalArgumentException if a feature is absent, or a numeric one is given a word
    */
   public Prediction predict(Map<String, ? extends @Nullable Object> row) {
     float[] inputs = new float[network.inputs()];
-    encoding.encode(NamedRow.toRaw(encoding, row), 0, inputs, 0, 1);
+    encoding.encode(encoding.raw(row), 0, inputs, 0, 1);
     return new Prediction(this, network.predict(inputs));
   }
 

@@ -157,7 +157,8 @@ final class LibsvmSource extends Source {
     Row next = total > 0 ? waiting.poll() : parse();
     if (next == null) {
       if (extra > 0) {
-        notes.add("Ignored " + extra + " values whose index the model does not know.");
+        notes.add(
+            "Ignored " + Notes.count(extra, "value") + " whose index the model does not know.");
         extra = 0;
       }
       return false;
