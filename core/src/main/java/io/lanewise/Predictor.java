@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Predictor {
   /** Batch sizes that between them reach every tile. */
-  private static final int[] REHEARSED_ROWS = {1, 1, 1, 2, 4, 5, 15, 32};
+  private static final int[] REHEARSED_ROWS = {1, 1, 1, 2, 4, 5, 14, 32};
 
   private final Plan plan;
   private final Backend backend;

@@ -9,267 +9,110 @@ import jdk.incubator.vector.*;
 final class Tiles {
   private Tiles() {}
 
-  static void plain4x4(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, s0 + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, s0 + 3 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c1_2 = FloatVector.fromArray(FLOATS, start, s1 + 2 * LANES);
-    FloatVector c1_3 = FloatVector.fromArray(FLOATS, start, s1 + 3 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c2_2 = FloatVector.fromArray(FLOATS, start, s2 + 2 * LANES);
-    FloatVector c2_3 = FloatVector.fromArray(FLOATS, start, s2 + 3 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c3_2 = FloatVector.fromArray(FLOATS, start, s3 + 2 * LANES);
-    FloatVector c3_3 = FloatVector.fromArray(FLOATS, start, s3 + 3 * LANES);
+  static void full8x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    int a6 = aAt + 6 * aStride;
+    int a7 = aAt + 7 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    FloatVector c6_0 = s0;
+    FloatVector c6_1 = s1;
+    FloatVector c7_0 = s0;
+    FloatVector c7_1 = s1;
     for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
+      int p = bAt + k * PANEL;
       FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
       FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
       FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
       c0_0 = x0.fma(b0, c0_0);
       c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      c0_3 = x0.fma(b3, c0_3);
       FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
       c1_0 = x1.fma(b0, c1_0);
       c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      c1_3 = x1.fma(b3, c1_3);
       FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
       c2_0 = x2.fma(b0, c2_0);
       c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      c2_3 = x2.fma(b3, c2_3);
       FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
       c3_0 = x3.fma(b0, c3_0);
       c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-      c3_3 = x3.fma(b3, c3_3);
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-    c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-    c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-    c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
-  }
-
-  static void plain6x4(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int a4 = aAt + Math.min(4, last) * aStride;
-    int a5 = aAt + Math.min(5, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    int s4 = startAt + Math.min(4, last) * startStride;
-    int s5 = startAt + Math.min(5, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, s0 + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, s0 + 3 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c1_2 = FloatVector.fromArray(FLOATS, start, s1 + 2 * LANES);
-    FloatVector c1_3 = FloatVector.fromArray(FLOATS, start, s1 + 3 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c2_2 = FloatVector.fromArray(FLOATS, start, s2 + 2 * LANES);
-    FloatVector c2_3 = FloatVector.fromArray(FLOATS, start, s2 + 3 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c3_2 = FloatVector.fromArray(FLOATS, start, s3 + 2 * LANES);
-    FloatVector c3_3 = FloatVector.fromArray(FLOATS, start, s3 + 3 * LANES);
-    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
-    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
-    FloatVector c4_2 = FloatVector.fromArray(FLOATS, start, s4 + 2 * LANES);
-    FloatVector c4_3 = FloatVector.fromArray(FLOATS, start, s4 + 3 * LANES);
-    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
-    FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
-    FloatVector c5_2 = FloatVector.fromArray(FLOATS, start, s5 + 2 * LANES);
-    FloatVector c5_3 = FloatVector.fromArray(FLOATS, start, s5 + 3 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      c0_3 = x0.fma(b3, c0_3);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      c1_3 = x1.fma(b3, c1_3);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      c2_3 = x2.fma(b3, c2_3);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-      c3_3 = x3.fma(b3, c3_3);
       FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
       c4_0 = x4.fma(b0, c4_0);
       c4_1 = x4.fma(b1, c4_1);
-      c4_2 = x4.fma(b2, c4_2);
-      c4_3 = x4.fma(b3, c4_3);
       FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
       c5_0 = x5.fma(b0, c5_0);
       c5_1 = x5.fma(b1, c5_1);
-      c5_2 = x5.fma(b2, c5_2);
-      c5_3 = x5.fma(b3, c5_3);
+      FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+      c6_0 = x6.fma(b0, c6_0);
+      c6_1 = x6.fma(b1, c6_1);
+      FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+      c7_0 = x7.fma(b0, c7_0);
+      c7_1 = x7.fma(b1, c7_1);
     }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    int o4 = cAt + Math.min(4, last) * cStride;
-    int o5 = cAt + Math.min(5, last) * cStride;
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    int o6 = cAt + 6 * cStride;
+    int o7 = cAt + 7 * cStride;
     FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
     c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
     c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-    c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
     c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
     c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-    c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
     c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
     c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-    c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
     c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
     c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-    c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
     c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
     c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-    c5_3.blend(low, c5_3.compare(VectorOperators.LT, low)).intoArray(c, o5 + 3 * LANES);
+    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+    c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+    c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
   }
 
-  static void plain4x3(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, s0 + 2 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c1_2 = FloatVector.fromArray(FLOATS, start, s1 + 2 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c2_2 = FloatVector.fromArray(FLOATS, start, s2 + 2 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c3_2 = FloatVector.fromArray(FLOATS, start, s3 + 2 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      c1_2 = x1.fma(b2, c1_2);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      c2_2 = x2.fma(b2, c2_2);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      c3_2 = x3.fma(b2, c3_2);
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-  }
-
-  static void plain4x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+  static void whole6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
     for (int k = 0; k < depth; k++) {
       int p = bAt + k * bStride;
       FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
@@ -286,11 +129,19 @@ final class Tiles {
       FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
       c3_0 = x3.fma(b0, c3_0);
       c3_1 = x3.fma(b1, c3_1);
+      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+      c4_0 = x4.fma(b0, c4_0);
+      c4_1 = x4.fma(b1, c4_1);
+      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+      c5_0 = x5.fma(b0, c5_0);
+      c5_1 = x5.fma(b1, c5_1);
     }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
     FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
     c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
@@ -300,9 +151,13 @@ final class Tiles {
     c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
     c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
     c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
   }
 
-  static void plain6x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
+  static void part6x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
     int a0 = aAt + Math.min(0, last) * aStride;
     int a1 = aAt + Math.min(1, last) * aStride;
     int a2 = aAt + Math.min(2, last) * aStride;
@@ -371,7 +226,56 @@ final class Tiles {
     c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
   }
 
-  static void plain8x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
+  static void part4x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + Math.min(0, last) * aStride;
+    int a1 = aAt + Math.min(1, last) * aStride;
+    int a2 = aAt + Math.min(2, last) * aStride;
+    int a3 = aAt + Math.min(3, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    int s3 = startAt + Math.min(3, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
+      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+      c0_0 = x0.fma(b0, c0_0);
+      c0_1 = x0.fma(b1, c0_1);
+      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+      c1_0 = x1.fma(b0, c1_0);
+      c1_1 = x1.fma(b1, c1_1);
+      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+      c2_0 = x2.fma(b0, c2_0);
+      c2_1 = x2.fma(b1, c2_1);
+      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+      c3_0 = x3.fma(b0, c3_0);
+      c3_1 = x3.fma(b1, c3_1);
+    }
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    int o3 = cAt + Math.min(3, last) * cStride;
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+  }
+
+  static void part8x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
     int a0 = aAt + Math.min(0, last) * aStride;
     int a1 = aAt + Math.min(1, last) * aStride;
     int a2 = aAt + Math.min(2, last) * aStride;
@@ -433,720 +337,6 @@ final class Tiles {
     c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
     c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
     c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-  }
-
-  /** Runs the tile that suits, and returns the rows covered. */
-  static int plain(int vectors, int rows, float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    if (vectors == 4 && (rows <= 4 || rows == 7 || rows == 8)) {
-      plain4x4(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
-    }
-    if (vectors == 4) {
-      plain6x4(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 6;
-    }
-    if (vectors == 3) {
-      plain4x3(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
-    }
-    if (vectors == 2 && (rows <= 4 || rows == 7 || rows == 8)) {
-      plain4x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 4;
-    }
-    if (vectors == 2) {
-      plain6x2(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 6;
-    }
-    if (vectors == 1) {
-      plain8x1(a, aAt, aStride, last, depth, b, bAt, bStride, start, startAt, startStride, floor, c, cAt, cStride);
-      return 8;
-    }
-    throw new AssertionError();
-  }
-
-  static void strip6x4(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 6) {
-      int a0 = aAt + (row + 0) * aStride;
-      int a1 = aAt + (row + 1) * aStride;
-      int a2 = aAt + (row + 2) * aStride;
-      int a3 = aAt + (row + 3) * aStride;
-      int a4 = aAt + (row + 4) * aStride;
-      int a5 = aAt + (row + 5) * aStride;
-      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-      FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-      FloatVector s3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-      FloatVector c0_0 = s0;
-      FloatVector c0_1 = s1;
-      FloatVector c0_2 = s2;
-      FloatVector c0_3 = s3;
-      FloatVector c1_0 = s0;
-      FloatVector c1_1 = s1;
-      FloatVector c1_2 = s2;
-      FloatVector c1_3 = s3;
-      FloatVector c2_0 = s0;
-      FloatVector c2_1 = s1;
-      FloatVector c2_2 = s2;
-      FloatVector c2_3 = s3;
-      FloatVector c3_0 = s0;
-      FloatVector c3_1 = s1;
-      FloatVector c3_2 = s2;
-      FloatVector c3_3 = s3;
-      FloatVector c4_0 = s0;
-      FloatVector c4_1 = s1;
-      FloatVector c4_2 = s2;
-      FloatVector c4_3 = s3;
-      FloatVector c5_0 = s0;
-      FloatVector c5_1 = s1;
-      FloatVector c5_2 = s2;
-      FloatVector c5_3 = s3;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-        FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        c0_3 = x0.fma(b3, c0_3);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        c1_3 = x1.fma(b3, c1_3);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        c2_3 = x2.fma(b3, c2_3);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        c3_3 = x3.fma(b3, c3_3);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        c4_3 = x4.fma(b3, c4_3);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
-        c5_3 = x5.fma(b3, c5_3);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-      c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-      c5_3.blend(low, c5_3.compare(VectorOperators.LT, low)).intoArray(c, o5 + 3 * LANES);
-    }
-  }
-
-  static void strip8x3(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 8) {
-      int a0 = aAt + (row + 0) * aStride;
-      int a1 = aAt + (row + 1) * aStride;
-      int a2 = aAt + (row + 2) * aStride;
-      int a3 = aAt + (row + 3) * aStride;
-      int a4 = aAt + (row + 4) * aStride;
-      int a5 = aAt + (row + 5) * aStride;
-      int a6 = aAt + (row + 6) * aStride;
-      int a7 = aAt + (row + 7) * aStride;
-      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-      FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-      FloatVector c0_0 = s0;
-      FloatVector c0_1 = s1;
-      FloatVector c0_2 = s2;
-      FloatVector c1_0 = s0;
-      FloatVector c1_1 = s1;
-      FloatVector c1_2 = s2;
-      FloatVector c2_0 = s0;
-      FloatVector c2_1 = s1;
-      FloatVector c2_2 = s2;
-      FloatVector c3_0 = s0;
-      FloatVector c3_1 = s1;
-      FloatVector c3_2 = s2;
-      FloatVector c4_0 = s0;
-      FloatVector c4_1 = s1;
-      FloatVector c4_2 = s2;
-      FloatVector c5_0 = s0;
-      FloatVector c5_1 = s1;
-      FloatVector c5_2 = s2;
-      FloatVector c6_0 = s0;
-      FloatVector c6_1 = s1;
-      FloatVector c6_2 = s2;
-      FloatVector c7_0 = s0;
-      FloatVector c7_1 = s1;
-      FloatVector c7_2 = s2;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        c6_2 = x6.fma(b2, c6_2);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-        c7_2 = x7.fma(b2, c7_2);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      int o6 = cAt + (row + 6) * cStride;
-      int o7 = cAt + (row + 7) * cStride;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-      c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
-      c7_2.blend(low, c7_2.compare(VectorOperators.LT, low)).intoArray(c, o7 + 2 * LANES);
-    }
-  }
-
-  static void strip12x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 12) {
-      int a0 = aAt + (row + 0) * aStride;
-      int a1 = aAt + (row + 1) * aStride;
-      int a2 = aAt + (row + 2) * aStride;
-      int a3 = aAt + (row + 3) * aStride;
-      int a4 = aAt + (row + 4) * aStride;
-      int a5 = aAt + (row + 5) * aStride;
-      int a6 = aAt + (row + 6) * aStride;
-      int a7 = aAt + (row + 7) * aStride;
-      int a8 = aAt + (row + 8) * aStride;
-      int a9 = aAt + (row + 9) * aStride;
-      int a10 = aAt + (row + 10) * aStride;
-      int a11 = aAt + (row + 11) * aStride;
-      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-      FloatVector c0_0 = s0;
-      FloatVector c0_1 = s1;
-      FloatVector c1_0 = s0;
-      FloatVector c1_1 = s1;
-      FloatVector c2_0 = s0;
-      FloatVector c2_1 = s1;
-      FloatVector c3_0 = s0;
-      FloatVector c3_1 = s1;
-      FloatVector c4_0 = s0;
-      FloatVector c4_1 = s1;
-      FloatVector c5_0 = s0;
-      FloatVector c5_1 = s1;
-      FloatVector c6_0 = s0;
-      FloatVector c6_1 = s1;
-      FloatVector c7_0 = s0;
-      FloatVector c7_1 = s1;
-      FloatVector c8_0 = s0;
-      FloatVector c8_1 = s1;
-      FloatVector c9_0 = s0;
-      FloatVector c9_1 = s1;
-      FloatVector c10_0 = s0;
-      FloatVector c10_1 = s1;
-      FloatVector c11_0 = s0;
-      FloatVector c11_1 = s1;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-        FloatVector x8 = FloatVector.broadcast(FLOATS, a[a8 + k]);
-        c8_0 = x8.fma(b0, c8_0);
-        c8_1 = x8.fma(b1, c8_1);
-        FloatVector x9 = FloatVector.broadcast(FLOATS, a[a9 + k]);
-        c9_0 = x9.fma(b0, c9_0);
-        c9_1 = x9.fma(b1, c9_1);
-        FloatVector x10 = FloatVector.broadcast(FLOATS, a[a10 + k]);
-        c10_0 = x10.fma(b0, c10_0);
-        c10_1 = x10.fma(b1, c10_1);
-        FloatVector x11 = FloatVector.broadcast(FLOATS, a[a11 + k]);
-        c11_0 = x11.fma(b0, c11_0);
-        c11_1 = x11.fma(b1, c11_1);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      int o6 = cAt + (row + 6) * cStride;
-      int o7 = cAt + (row + 7) * cStride;
-      int o8 = cAt + (row + 8) * cStride;
-      int o9 = cAt + (row + 9) * cStride;
-      int o10 = cAt + (row + 10) * cStride;
-      int o11 = cAt + (row + 11) * cStride;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
-      c8_0.blend(low, c8_0.compare(VectorOperators.LT, low)).intoArray(c, o8 + 0 * LANES);
-      c8_1.blend(low, c8_1.compare(VectorOperators.LT, low)).intoArray(c, o8 + 1 * LANES);
-      c9_0.blend(low, c9_0.compare(VectorOperators.LT, low)).intoArray(c, o9 + 0 * LANES);
-      c9_1.blend(low, c9_1.compare(VectorOperators.LT, low)).intoArray(c, o9 + 1 * LANES);
-      c10_0.blend(low, c10_0.compare(VectorOperators.LT, low)).intoArray(c, o10 + 0 * LANES);
-      c10_1.blend(low, c10_1.compare(VectorOperators.LT, low)).intoArray(c, o10 + 1 * LANES);
-      c11_0.blend(low, c11_0.compare(VectorOperators.LT, low)).intoArray(c, o11 + 0 * LANES);
-      c11_1.blend(low, c11_1.compare(VectorOperators.LT, low)).intoArray(c, o11 + 1 * LANES);
-    }
-  }
-
-  static void strip6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 6) {
-      int a0 = aAt + (row + 0) * aStride;
-      int a1 = aAt + (row + 1) * aStride;
-      int a2 = aAt + (row + 2) * aStride;
-      int a3 = aAt + (row + 3) * aStride;
-      int a4 = aAt + (row + 4) * aStride;
-      int a5 = aAt + (row + 5) * aStride;
-      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-      FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-      FloatVector c0_0 = s0;
-      FloatVector c0_1 = s1;
-      FloatVector c1_0 = s0;
-      FloatVector c1_1 = s1;
-      FloatVector c2_0 = s0;
-      FloatVector c2_1 = s1;
-      FloatVector c3_0 = s0;
-      FloatVector c3_1 = s1;
-      FloatVector c4_0 = s0;
-      FloatVector c4_1 = s1;
-      FloatVector c5_0 = s0;
-      FloatVector c5_1 = s1;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    }
-  }
-
-  static void strip8x1(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 8) {
-      int a0 = aAt + (row + 0) * aStride;
-      int a1 = aAt + (row + 1) * aStride;
-      int a2 = aAt + (row + 2) * aStride;
-      int a3 = aAt + (row + 3) * aStride;
-      int a4 = aAt + (row + 4) * aStride;
-      int a5 = aAt + (row + 5) * aStride;
-      int a6 = aAt + (row + 6) * aStride;
-      int a7 = aAt + (row + 7) * aStride;
-      FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-      FloatVector c0_0 = s0;
-      FloatVector c1_0 = s0;
-      FloatVector c2_0 = s0;
-      FloatVector c3_0 = s0;
-      FloatVector c4_0 = s0;
-      FloatVector c5_0 = s0;
-      FloatVector c6_0 = s0;
-      FloatVector c7_0 = s0;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      int o6 = cAt + (row + 6) * cStride;
-      int o7 = cAt + (row + 7) * cStride;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-    }
-  }
-
-  /** Runs the tile that suits, and returns the rows covered. */
-  static int strip(int vectors, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    if (vectors == 4) {
-      rows = whole(rows, 6); strip6x4(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 3) {
-      rows = whole(rows, 8); strip8x3(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 2 && MANY_REGISTERS) {
-      rows = whole(rows, 12); strip12x2(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 2) {
-      rows = whole(rows, 6); strip6x2(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 1) {
-      rows = whole(rows, 8); strip8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, start, startAt, floor, c, cAt, cStride);
-      return rows;
-    }
-    throw new AssertionError();
-  }
-
-  static void transposed6x4(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 6) {
-      FloatVector c0_0 = FloatVector.zero(FLOATS);
-      FloatVector c0_1 = FloatVector.zero(FLOATS);
-      FloatVector c0_2 = FloatVector.zero(FLOATS);
-      FloatVector c0_3 = FloatVector.zero(FLOATS);
-      FloatVector c1_0 = FloatVector.zero(FLOATS);
-      FloatVector c1_1 = FloatVector.zero(FLOATS);
-      FloatVector c1_2 = FloatVector.zero(FLOATS);
-      FloatVector c1_3 = FloatVector.zero(FLOATS);
-      FloatVector c2_0 = FloatVector.zero(FLOATS);
-      FloatVector c2_1 = FloatVector.zero(FLOATS);
-      FloatVector c2_2 = FloatVector.zero(FLOATS);
-      FloatVector c2_3 = FloatVector.zero(FLOATS);
-      FloatVector c3_0 = FloatVector.zero(FLOATS);
-      FloatVector c3_1 = FloatVector.zero(FLOATS);
-      FloatVector c3_2 = FloatVector.zero(FLOATS);
-      FloatVector c3_3 = FloatVector.zero(FLOATS);
-      FloatVector c4_0 = FloatVector.zero(FLOATS);
-      FloatVector c4_1 = FloatVector.zero(FLOATS);
-      FloatVector c4_2 = FloatVector.zero(FLOATS);
-      FloatVector c4_3 = FloatVector.zero(FLOATS);
-      FloatVector c5_0 = FloatVector.zero(FLOATS);
-      FloatVector c5_1 = FloatVector.zero(FLOATS);
-      FloatVector c5_2 = FloatVector.zero(FLOATS);
-      FloatVector c5_3 = FloatVector.zero(FLOATS);
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-        FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        c0_3 = x0.fma(b3, c0_3);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        c1_3 = x1.fma(b3, c1_3);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        c2_3 = x2.fma(b3, c2_3);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        c3_3 = x3.fma(b3, c3_3);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        c4_3 = x4.fma(b3, c4_3);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
-        c5_3 = x5.fma(b3, c5_3);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c0_3.intoArray(c, o0 + 3 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c1_3.intoArray(c, o1 + 3 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c2_3.intoArray(c, o2 + 3 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c3_3.intoArray(c, o3 + 3 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-      c4_3.intoArray(c, o4 + 3 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c5_2.intoArray(c, o5 + 2 * LANES);
-      c5_3.intoArray(c, o5 + 3 * LANES);
-    }
-  }
-
-  static void transposed8x3(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 8) {
-      FloatVector c0_0 = FloatVector.zero(FLOATS);
-      FloatVector c0_1 = FloatVector.zero(FLOATS);
-      FloatVector c0_2 = FloatVector.zero(FLOATS);
-      FloatVector c1_0 = FloatVector.zero(FLOATS);
-      FloatVector c1_1 = FloatVector.zero(FLOATS);
-      FloatVector c1_2 = FloatVector.zero(FLOATS);
-      FloatVector c2_0 = FloatVector.zero(FLOATS);
-      FloatVector c2_1 = FloatVector.zero(FLOATS);
-      FloatVector c2_2 = FloatVector.zero(FLOATS);
-      FloatVector c3_0 = FloatVector.zero(FLOATS);
-      FloatVector c3_1 = FloatVector.zero(FLOATS);
-      FloatVector c3_2 = FloatVector.zero(FLOATS);
-      FloatVector c4_0 = FloatVector.zero(FLOATS);
-      FloatVector c4_1 = FloatVector.zero(FLOATS);
-      FloatVector c4_2 = FloatVector.zero(FLOATS);
-      FloatVector c5_0 = FloatVector.zero(FLOATS);
-      FloatVector c5_1 = FloatVector.zero(FLOATS);
-      FloatVector c5_2 = FloatVector.zero(FLOATS);
-      FloatVector c6_0 = FloatVector.zero(FLOATS);
-      FloatVector c6_1 = FloatVector.zero(FLOATS);
-      FloatVector c6_2 = FloatVector.zero(FLOATS);
-      FloatVector c7_0 = FloatVector.zero(FLOATS);
-      FloatVector c7_1 = FloatVector.zero(FLOATS);
-      FloatVector c7_2 = FloatVector.zero(FLOATS);
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        c6_2 = x6.fma(b2, c6_2);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-        c7_2 = x7.fma(b2, c7_2);
-      }
-      int o0 = cAt + (row + 0) * cStride;
-      int o1 = cAt + (row + 1) * cStride;
-      int o2 = cAt + (row + 2) * cStride;
-      int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
-      int o6 = cAt + (row + 6) * cStride;
-      int o7 = cAt + (row + 7) * cStride;
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c5_2.intoArray(c, o5 + 2 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c6_1.intoArray(c, o6 + 1 * LANES);
-      c6_2.intoArray(c, o6 + 2 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-      c7_1.intoArray(c, o7 + 1 * LANES);
-      c7_2.intoArray(c, o7 + 2 * LANES);
-    }
   }
 
   static void transposed8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
@@ -1223,8 +413,8 @@ final class Tiles {
     }
   }
 
-  static void transposed6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 6) {
+  static void transposed4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 4) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -1233,10 +423,6 @@ final class Tiles {
       FloatVector c2_1 = FloatVector.zero(FLOATS);
       FloatVector c3_0 = FloatVector.zero(FLOATS);
       FloatVector c3_1 = FloatVector.zero(FLOATS);
-      FloatVector c4_0 = FloatVector.zero(FLOATS);
-      FloatVector c4_1 = FloatVector.zero(FLOATS);
-      FloatVector c5_0 = FloatVector.zero(FLOATS);
-      FloatVector c5_1 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
         int p = bAt + k * bStride, q = aAt + row + k * aStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
@@ -1253,19 +439,11 @@ final class Tiles {
         FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
       }
       int o0 = cAt + (row + 0) * cStride;
       int o1 = cAt + (row + 1) * cStride;
       int o2 = cAt + (row + 2) * cStride;
       int o3 = cAt + (row + 3) * cStride;
-      int o4 = cAt + (row + 4) * cStride;
-      int o5 = cAt + (row + 5) * cStride;
       c0_0.intoArray(c, o0 + 0 * LANES);
       c0_1.intoArray(c, o0 + 1 * LANES);
       c1_0.intoArray(c, o1 + 0 * LANES);
@@ -1274,10 +452,6 @@ final class Tiles {
       c2_1.intoArray(c, o2 + 1 * LANES);
       c3_0.intoArray(c, o3 + 0 * LANES);
       c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
     }
   }
 
@@ -1330,31 +504,6 @@ final class Tiles {
     }
   }
 
-  /** Runs the tile that suits, and returns the rows covered. */
-  static int transposed(int vectors, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    if (vectors == 4) {
-      transposed6x4(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 3) {
-      transposed8x3(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 2 && MANY_REGISTERS) {
-      transposed8x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 2) {
-      transposed6x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
-      return rows;
-    }
-    if (vectors == 1) {
-      transposed8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, c, cAt, cStride);
-      return rows;
-    }
-    throw new AssertionError();
-  }
-
   static void across8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     for (int row = 0; row < rows; row += 8) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
@@ -1382,7 +531,7 @@ final class Tiles {
       FloatVector c7_0 = s7;
       FloatVector c7_1 = s7;
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * 2 * LANES, q = aAt + row + k * aStride;
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1410,24 +559,24 @@ final class Tiles {
         c7_0 = x7.fma(b0, c7_0);
         c7_1 = x7.fma(b1, c7_1);
       }
-      int o = cAt + row * 2 * LANES;
+      int o = cAt + row * PANEL;
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * 2 * LANES + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * 2 * LANES + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * 2 * LANES + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * 2 * LANES + 1 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * 2 * LANES + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * 2 * LANES + 1 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * 2 * LANES + 0 * LANES);
-      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * 2 * LANES + 1 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 1 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 0 * LANES);
+      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 1 * LANES);
     }
   }
 
@@ -1446,7 +595,7 @@ final class Tiles {
       FloatVector c3_0 = s3;
       FloatVector c3_1 = s3;
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * 2 * LANES, q = aAt + row + k * aStride;
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1462,33 +611,176 @@ final class Tiles {
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
       }
-      int o = cAt + row * 2 * LANES;
+      int o = cAt + row * PANEL;
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * 2 * LANES + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * 2 * LANES + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * 2 * LANES + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * 2 * LANES + 1 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
     }
   }
 
-  /** Runs the tile that suits, and returns the rows covered. */
-  static int across(int height, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
-    if (height == 8) {
-      across8x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt);
-      return rows;
+  static void listed1x1(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
     }
-    if (height == 4) {
-      across4x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt);
-      return rows;
-    }
-    throw new AssertionError();
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
   }
 
-  static void listed1x8(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+  static void listed1x2(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+  }
+
+  static void listed1x3(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * bStride;
+      int p1 = bAt + 1 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+  }
+
+  static void listed1x4(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * bStride;
+      int p1 = bAt + 1 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+  }
+
+  static void listed1x5(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * bStride;
+      int p1 = bAt + 1 * panelStride + k * bStride;
+      int p2 = bAt + 2 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+  }
+
+  static void listed1x6(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * bStride;
+      int p1 = bAt + 1 * panelStride + k * bStride;
+      int p2 = bAt + 2 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+  }
+
+  static void listed1x7(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, start, startAt + 6 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * bStride;
+      int p1 = bAt + 1 * panelStride + k * bStride;
+      int p2 = bAt + 2 * panelStride + k * bStride;
+      int p3 = bAt + 3 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+  }
+
+  static void listed1x8(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -1498,24 +790,20 @@ final class Tiles {
     FloatVector c0_6 = FloatVector.fromArray(FLOATS, start, startAt + 6 * LANES);
     FloatVector c0_7 = FloatVector.fromArray(FLOATS, start, startAt + 7 * LANES);
     for (int i = 0; i < count; i++) {
-      int k = list[i], p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 / PANEL_VECTORS * panelStride + 0 % PANEL_VECTORS * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 / PANEL_VECTORS * panelStride + 1 % PANEL_VECTORS * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 / PANEL_VECTORS * panelStride + 2 % PANEL_VECTORS * LANES);
-      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 / PANEL_VECTORS * panelStride + 3 % PANEL_VECTORS * LANES);
-      FloatVector b4 = FloatVector.fromArray(FLOATS, b, p + 4 / PANEL_VECTORS * panelStride + 4 % PANEL_VECTORS * LANES);
-      FloatVector b5 = FloatVector.fromArray(FLOATS, b, p + 5 / PANEL_VECTORS * panelStride + 5 % PANEL_VECTORS * LANES);
-      FloatVector b6 = FloatVector.fromArray(FLOATS, b, p + 6 / PANEL_VECTORS * panelStride + 6 % PANEL_VECTORS * LANES);
-      FloatVector b7 = FloatVector.fromArray(FLOATS, b, p + 7 / PANEL_VECTORS * panelStride + 7 % PANEL_VECTORS * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      c0_3 = x0.fma(b3, c0_3);
-      c0_4 = x0.fma(b4, c0_4);
-      c0_5 = x0.fma(b5, c0_5);
-      c0_6 = x0.fma(b6, c0_6);
-      c0_7 = x0.fma(b7, c0_7);
+      int k = list[i];
+      int p0 = bAt + 0 * panelStride + k * bStride;
+      int p1 = bAt + 1 * panelStride + k * bStride;
+      int p2 = bAt + 2 * panelStride + k * bStride;
+      int p3 = bAt + 3 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
     }
     FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
     c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
@@ -1528,107 +816,18 @@ final class Tiles {
     c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
   }
 
-  static void listed1x4(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = list[i], p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 / PANEL_VECTORS * panelStride + 0 % PANEL_VECTORS * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 / PANEL_VECTORS * panelStride + 1 % PANEL_VECTORS * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 / PANEL_VECTORS * panelStride + 2 % PANEL_VECTORS * LANES);
-      FloatVector b3 = FloatVector.fromArray(FLOATS, b, p + 3 / PANEL_VECTORS * panelStride + 3 % PANEL_VECTORS * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-      c0_3 = x0.fma(b3, c0_3);
+  static void listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    switch (vectors) {
+      case 1 -> listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 2 -> listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 3 -> listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 4 -> listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 5 -> listed1x5(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 6 -> listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 7 -> listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 8 -> listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      default -> throw new AssertionError(vectors);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-  }
-
-  static void listed1x3(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = list[i], p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 / PANEL_VECTORS * panelStride + 0 % PANEL_VECTORS * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 / PANEL_VECTORS * panelStride + 1 % PANEL_VECTORS * LANES);
-      FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 / PANEL_VECTORS * panelStride + 2 % PANEL_VECTORS * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      c0_2 = x0.fma(b2, c0_2);
-    }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-  }
-
-  static void listed1x2(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = list[i], p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 / PANEL_VECTORS * panelStride + 0 % PANEL_VECTORS * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 / PANEL_VECTORS * panelStride + 1 % PANEL_VECTORS * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-    }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-  }
-
-  static void listed1x1(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = list[i], p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 / PANEL_VECTORS * panelStride + 0 % PANEL_VECTORS * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k]);
-      c0_0 = x0.fma(b0, c0_0);
-    }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-  }
-
-  /** Runs the tile that suits, and returns the vectors covered. */
-  static int listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    if (vectors >= 8) {
-      listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 8;
-    }
-    if (vectors >= 4) {
-      listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 4;
-    }
-    if (vectors == 3) {
-      listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 3;
-    }
-    if (vectors == 2) {
-      listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 2;
-    }
-    if (vectors == 1) {
-      listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, start, startAt, floor, c, cAt);
-      return 1;
-    }
-    throw new AssertionError();
-  }
-
-  /** The rows that whole tiles cover, leaving 8 rather than 2 if they are six high. */
-  private static int whole(int rows, int height) {
-    int rest = rows % height;
-    return rows - (height == 6 && rest > 0 && rest <= 2 && rows > 6 ? rest + 6 : rest);
   }
 
   static void square16(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {

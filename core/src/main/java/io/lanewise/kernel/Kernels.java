@@ -35,7 +35,7 @@ public interface Kernels extends Formulas {
   /** The floats in one vector; 1 for scalar code. */
   int lanes();
 
-  /** The most columns of B that a product takes at once; a multiple of {@link #SLACK}. */
+  /** The most columns of B that a product takes at once; a power of two. */
   int panelWidth();
 
   /**
@@ -93,7 +93,8 @@ public interface Kernels extends Formulas {
 
   /**
    * c = max(floor, start + Σ a[k]·B[k]) over the first {@code count} indices k in {@code list}. B
-   * may span several panels, {@code panelStride} apart.
+   * may span several panels, {@code panelStride} apart; the rows of the last are {@code lastStride}
+   * apart.
    */
   void multiplyListed(
       float[] a,
@@ -104,6 +105,7 @@ public interface Kernels extends Formulas {
       int bAt,
       int bStride,
       int panelStride,
+      int lastStride,
       int width,
       float[] start,
       int startAt,

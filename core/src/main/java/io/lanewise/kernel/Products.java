@@ -12,7 +12,7 @@ public final class Products {
   static final int[] EVERY = new int[Gradients.MOST_ROWS];
 
   /** Floats of one panel that stay in the second-level cache while all rows pass over them. */
-  private static final int CACHED_WEIGHTS = 80 * 1024;
+  private static final int CACHED_WEIGHTS = 64 * 1024;
 
   /** Below this many inputs, looking for zeros costs more than it saves. */
   private static final int LEAST_SCANNED = 48;
@@ -50,7 +50,7 @@ public final class Products {
       return;
     }
     // The last panel goes first, so that the first mends its junk.
-    for (int column = (w.outputs - 1) & -w.panelWidth; column >= 0; column -= w.panelWidth) {
+    for (int column = w.lastColumn(); column >= 0; column -= w.panelWidth) {
       int width = w.widthAt(column);
       // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.
       int step = width < w.panelWidth ? w.inputs : evenPart(w.inputs, CACHED_WEIGHTS / width);
@@ -86,42 +86,22 @@ public final class Products {
       float floor,
       float[] out,
       int outAt) {
-    int full = w.outputs & -w.panelWidth;
-    int rest = w.outputs - full;
-    if (full > 0) {
-      kernels.multiplyListed(
-          in,
-          inAt,
-          listed,
-          count,
-          w.values,
-          w.panelAt(0),
-          w.panelWidth,
-          w.inputs * w.panelWidth,
-          full,
-          w.values,
-          0,
-          floor,
-          out,
-          outAt);
-    }
-    if (rest > 0) {
-      kernels.multiplyListed(
-          in,
-          inAt,
-          listed,
-          count,
-          w.values,
-          w.panelAt(full),
-          rest,
-          0,
-          rest,
-          w.values,
-          full,
-          floor,
-          out,
-          outAt + full);
-    }
+    kernels.multiplyListed(
+        in,
+        inAt,
+        listed,
+        count,
+        w.values,
+        w.panelAt(0),
+        w.panelWidth,
+        w.inputs * w.panelWidth,
+        w.widthAt(w.lastColumn()),
+        w.outputs,
+        w.values,
+        0,
+        floor,
+        out,
+        outAt);
   }
 
   /** Whether rows are cheaper one at a time without their zeros, judged by the first and last. */

@@ -92,6 +92,7 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
       int bAt,
       int bStride,
       int panelStride,
+      int lastStride,
       int width,
       float[] start,
       int startAt,
@@ -103,7 +104,8 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
         column < width;
         column += panelWidth(), panel += panelStride) {
       int columns = Math.min(panelWidth(), width - column);
-      ScalarProduct.addListed(a, aAt, list, count, b, panel, bStride, columns, c, cAt + column);
+      int stride = column + columns == width ? lastStride : bStride;
+      ScalarProduct.addListed(a, aAt, list, count, b, panel, stride, columns, c, cAt + column);
     }
     raise(c, cAt, width, floor);
   }

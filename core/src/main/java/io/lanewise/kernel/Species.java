@@ -20,8 +20,11 @@ final class Species {
   static final boolean MANY_REGISTERS =
       LANES == 16 || "aarch64".equals(System.getProperty("os.arch"));
 
-  /** The width of a panel of weights: the widest tile, and at least a cache line. */
-  static final int PANEL_VECTORS = MANY_REGISTERS || LANES < 8 ? 4 : 2;
+  /**
+   * The width of a panel of weights, and of a tile. Java cannot align an array, so most vector
+   * loads straddle two cache lines; tall, narrow tiles make the fewest for each FMA.
+   */
+  static final int PANEL = 2 * LANES;
 
   static final int[] IOTA = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 

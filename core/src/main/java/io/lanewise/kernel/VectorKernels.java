@@ -4,7 +4,7 @@ import static io.lanewise.kernel.Species.FLOATS;
 import static io.lanewise.kernel.Species.INTS;
 import static io.lanewise.kernel.Species.LANES;
 import static io.lanewise.kernel.Species.MANY_REGISTERS;
-import static io.lanewise.kernel.Species.PANEL_VECTORS;
+import static io.lanewise.kernel.Species.PANEL;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -12,9 +12,6 @@ import jdk.incubator.vector.VectorOperators;
 
 /** The vector back end: it covers each product with the tiles that fit the registers. */
 final class VectorKernels extends VectorFormulas implements Kernels {
-  /** The most vectors that a tile of several rows can hold abreast. */
-  private static final int TILE_VECTORS = MANY_REGISTERS ? 4 : 2;
-
   /** It has no scratch, so threads share it. */
   static final Kernels INSTANCE = new VectorKernels();
 
@@ -27,7 +24,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
 
   @Override
   public int panelWidth() {
-    return PANEL_VECTORS * LANES;
+    return PANEL;
   }
 
   @Override
@@ -47,49 +44,76 @@ final class VectorKernels extends VectorFormulas implements Kernels {
       float[] c,
       int cAt,
       int cStride) {
-    // From the right, so that the first columns mend the junk of the last.
-    for (int end = vectors(width); end > 0; end -= TILE_VECTORS) {
-      int vectors = Math.min(end, TILE_VECTORS);
-      int column = (end - vectors) * LANES;
-      int row =
-          startStride != 0
-              ? 0
-              : Tiles.strip(
-                  vectors,
-                  a,
-                  aAt,
-                  aStride,
-                  rows,
-                  depth,
-                  b,
-                  bAt + column,
-                  width,
-                  start,
-                  startAt + column,
-                  floor,
-                  c,
-                  cAt + column,
-                  cStride);
-      while (row < rows) {
-        row +=
-            Tiles.plain(
-                vectors,
-                rows - row,
-                a,
-                aAt + row * aStride,
-                aStride,
-                rows - row - 1,
-                depth,
-                b,
-                bAt + column,
-                width,
-                start,
-                startAt + row * startStride + column,
-                startStride,
-                floor,
-                c,
-                cAt + row * cStride + column,
-                cStride);
+    for (int row = 0; row < rows; ) {
+      int left = rows - row;
+      int from = aAt + row * aStride;
+      int first = startAt + row * startStride;
+      int to = cAt + row * cStride;
+      if (width <= LANES) {
+        Tiles.part8x1(
+            a,
+            from,
+            aStride,
+            left - 1,
+            depth,
+            b,
+            bAt,
+            width,
+            start,
+            first,
+            startStride,
+            floor,
+            c,
+            to,
+            cStride);
+        row += 8;
+      } else if (MANY_REGISTERS
+          && width == PANEL
+          && startStride == 0
+          && left >= 8
+          && left != 9
+          && left != 10) {
+        Tiles.full8x2(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
+        row += 8;
+      } else if (left <= 4 || left == 7 || left == 8) {
+        Tiles.part4x2(
+            a,
+            from,
+            aStride,
+            left - 1,
+            depth,
+            b,
+            bAt,
+            width,
+            start,
+            first,
+            startStride,
+            floor,
+            c,
+            to,
+            cStride);
+        row += 4;
+      } else if (left >= 6 && startStride == 0) {
+        Tiles.whole6x2(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
+        row += 6;
+      } else {
+        Tiles.part6x2(
+            a,
+            from,
+            aStride,
+            left - 1,
+            depth,
+            b,
+            bAt,
+            width,
+            start,
+            first,
+            startStride,
+            floor,
+            c,
+            to,
+            cStride);
+        row += 6;
       }
     }
   }
@@ -106,11 +130,12 @@ final class VectorKernels extends VectorFormulas implements Kernels {
       int bStride,
       int width,
       float[] c) {
-    for (int end = vectors(width); end > 0; end -= TILE_VECTORS) {
-      int vectors = Math.min(end, TILE_VECTORS);
-      int column = (end - vectors) * LANES;
-      Tiles.transposed(
-          vectors, a, aAt, aStride, rows, depth, b, bAt + column, bStride, c, column, width);
+    if (width <= LANES) {
+      Tiles.transposed8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
+    } else if (MANY_REGISTERS) {
+      Tiles.transposed8x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
+    } else {
+      Tiles.transposed4x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
     }
   }
 
@@ -128,11 +153,10 @@ final class VectorKernels extends VectorFormulas implements Kernels {
       int cAt) {
     int tall = MANY_REGISTERS ? (rows + 3) & -8 : 0;
     if (tall > 0) {
-      Tiles.across(8, a, aAt, rows, tall, depth, b, bAt, biasAt, floor, c, cAt);
+      Tiles.across8x2(a, aAt, rows, tall, depth, b, bAt, biasAt, floor, c, cAt);
     }
     if (tall < rows) {
-      Tiles.across(
-          4,
+      Tiles.across4x2(
           a,
           aAt + tall,
           rows,
@@ -143,7 +167,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
           biasAt + tall,
           floor,
           c,
-          cAt + tall * 2 * LANES);
+          cAt + tall * PANEL);
     }
   }
 
@@ -157,30 +181,33 @@ final class VectorKernels extends VectorFormulas implements Kernels {
       int bAt,
       int bStride,
       int panelStride,
+      int lastStride,
       int width,
       float[] start,
       int startAt,
       float floor,
       float[] c,
       int cAt) {
-    for (int done = 0, vectors = vectors(width); done < vectors; ) {
-      int column = done * LANES;
-      done +=
-          Tiles.listed(
-              vectors - done,
-              a,
-              aAt,
-              list,
-              count,
-              b,
-              bAt + done / PANEL_VECTORS * panelStride,
-              bStride,
-              panelStride,
-              start,
-              startAt + column,
-              floor,
-              c,
-              cAt + column);
+    for (int column = 0, vectors; column < width; column += vectors * LANES) {
+      int left = (width - column + LANES - 1) / LANES;
+      // A pass of fewer than four vectors would wait on the latency of FMA.
+      vectors = left <= 8 ? left : left < 12 ? 6 : 8;
+      Tiles.listed(
+          vectors,
+          a,
+          aAt,
+          list,
+          count,
+          b,
+          bAt + column / PANEL * panelStride,
+          bStride,
+          panelStride,
+          vectors == left ? lastStride : bStride,
+          start,
+          startAt + column,
+          floor,
+          c,
+          cAt + column);
     }
   }
 
@@ -196,20 +223,17 @@ final class VectorKernels extends VectorFormulas implements Kernels {
       int bAt,
       int width) {
     FloatVector step = FloatVector.broadcast(FLOATS, -rate);
-    // Pairs of vectors keep the inner loop long; a lone last vector is stored twice.
-    for (int left = 0; left < width; left += 2 * LANES) {
-      int right = Math.min(left + LANES, width - LANES);
-      FloatVector d0 = FloatVector.fromArray(FLOATS, d, dAt + left);
-      FloatVector d1 = FloatVector.fromArray(FLOATS, d, dAt + right);
-      for (int i = 0; i < count; i++) {
-        int k = list[i];
-        int row = bAt + k * width;
-        FloatVector x = FloatVector.broadcast(FLOATS, a[k]);
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, row + left);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, row + right);
-        x.mul(d0).fma(step, b0).intoArray(b, row + left);
-        x.mul(d1).fma(step, b1).intoArray(b, row + right);
-      }
+    int right = width - LANES; // A lone vector is stored twice.
+    FloatVector d0 = FloatVector.fromArray(FLOATS, d, dAt);
+    FloatVector d1 = FloatVector.fromArray(FLOATS, d, dAt + right);
+    for (int i = 0; i < count; i++) {
+      int k = list[i];
+      int row = bAt + k * width;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[k]);
+      FloatVector b0 = FloatVector.fromArray(FLOATS, b, row);
+      FloatVector b1 = FloatVector.fromArray(FLOATS, b, row + right);
+      x.mul(d0).fma(step, b0).intoArray(b, row);
+      x.mul(d1).fma(step, b1).intoArray(b, row + right);
     }
   }
 
@@ -277,9 +301,5 @@ final class VectorKernels extends VectorFormulas implements Kernels {
         row++;
       }
     }
-  }
-
-  private static int vectors(int width) {
-    return (width + LANES - 1) / LANES;
   }
 }

@@ -36,6 +36,11 @@ public final class Weights {
     return Math.min(panelWidth, outputs - column);
   }
 
+  /** The output that begins the last panel. */
+  int lastColumn() {
+    return (outputs - 1) & -panelWidth;
+  }
+
   /** Zeros of the same shape. */
   public Weights blank() {
     return new Weights(inputs, outputs, panelWidth);

@@ -10,27 +10,30 @@ import java.util.Locale;
  */
 final class Tile {
   enum Kind {
+    /** Starts from a bias, and has the least set-up. */
+    WHOLE(
+        "float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride,"
+            + " float[] start, int startAt, float floor, float[] c, int cAt, int cStride"),
+    /** As whole, for a full panel: the constant stride lets C2 drop the bounds checks. */
+    FULL(WHOLE.parameters),
     /** Any start; rows after {@code last} repeat that one. */
-    PLAIN(
+    PART(
         "float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride,"
             + " float[] start, int startAt, int startStride, float floor, float[] c, int cAt,"
             + " int cStride"),
-    /** Whole tiles one below the other, from a bias: the least set-up for each. */
-    STRIP(
-        "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
-            + " float[] start, int startAt, float floor, float[] c, int cAt, int cStride"),
     /** A is stored transposed, so the values to broadcast are neighbours. */
     TRANSPOSED(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
             + " float[] c, int cAt, int cStride"),
-    /** As transposed, where A is weights, each row has a bias, and B and C are two vectors wide. */
+    /** As transposed, where A is weights, each row has a bias, and B and C are a panel wide. */
     ACROSS(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt,"
             + " float floor, float[] c, int cAt"),
-    /** One row, over the listed values of A alone. It may span several panels. */
+    /** One row, over the listed values of A alone and several panels; the last may be narrow. */
     LISTED(
         "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
-            + " int panelStride, float[] start, int startAt, float floor, float[] c, int cAt");
+            + " int panelStride, int lastStride, float[] start, int startAt, float floor,"
+            + " float[] c, int cAt");
 
     final String parameters;
 
@@ -42,8 +45,6 @@ final class Tile {
       return name().toLowerCase(Locale.ROOT);
     }
   }
-
-  private static final String EACH_K = "for (int k = 0; k < depth; k++) {";
 
   private final int rows;
   private final int vectors;
@@ -58,8 +59,9 @@ final class Tile {
   static String method(Kind kind, int rows, int vectors) {
     Tile tile = new Tile(rows, vectors);
     switch (kind) {
-      case PLAIN -> tile.plain();
-      case STRIP -> tile.strip();
+      case WHOLE -> tile.whole("bStride");
+      case FULL -> tile.whole("PANEL");
+      case PART -> tile.part();
       case TRANSPOSED -> tile.transposed();
       case ACROSS -> tile.across();
       case LISTED -> tile.listed();
@@ -68,34 +70,28 @@ final class Tile {
         .formatted(kind.label(), rows, vectors, kind.parameters, String.join("\n", tile.lines));
   }
 
-  private void plain() {
+  private void part() {
     add("int a{r} = aAt + Math.min({r}, last) * aStride;");
     add("int s{r} = startAt + Math.min({r}, last) * startStride;");
     add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
-    loop(EACH_K, "int p = bAt + k * bStride;", "p + {v} * LANES", "a{r} + k");
+    loop("int p = bAt + k * bStride;", "a{r} + k");
     add("int o{r} = cAt + Math.min({r}, last) * cStride;");
     storeFloored("o{r}");
   }
 
-  private void strip() {
-    add("for (int row = 0; row < rows; row += " + rows + ") {");
-    add("int a{r} = aAt + (row + {r}) * aStride;");
+  private void whole(String bStride) {
+    add("int a{r} = aAt + {r} * aStride;");
     add("FloatVector s{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
     add("FloatVector c{r}_{v} = s{v};");
-    loop(EACH_K, "int p = bAt + k * bStride;", "p + {v} * LANES", "a{r} + k");
-    add("int o{r} = cAt + (row + {r}) * cStride;");
+    loop("int p = bAt + k * " + bStride + ";", "a{r} + k");
+    add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
-    add("}");
   }
 
   private void transposed() {
     add("for (int row = 0; row < rows; row += " + rows + ") {");
     add("FloatVector c{r}_{v} = FloatVector.zero(FLOATS);");
-    loop(
-        EACH_K,
-        "int p = bAt + k * bStride, q = aAt + row + k * aStride;",
-        "p + {v} * LANES",
-        "q + {r}");
+    loop("int p = bAt + k * bStride, q = aAt + row + k * aStride;", "q + {r}");
     add("int o{r} = cAt + (row + {r}) * cStride;");
     add("c{r}_{v}.intoArray(c, o{r} + {v} * LANES);");
     add("}");
@@ -105,30 +101,35 @@ final class Tile {
     add("for (int row = 0; row < rows; row += " + rows + ") {");
     add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
     add("FloatVector c{r}_{v} = s{r};");
-    loop(
-        EACH_K,
-        "int p = bAt + k * 2 * LANES, q = aAt + row + k * aStride;",
-        "p + {v} * LANES",
-        "q + {r}");
-    add("int o = cAt + row * 2 * LANES;");
-    storeFloored("o + {r} * 2 * LANES");
+    loop("int p = bAt + k * PANEL, q = aAt + row + k * aStride;", "q + {r}");
+    add("int o = cAt + row * PANEL;");
+    storeFloored("o + {r} * PANEL");
     add("}");
   }
 
   private void listed() {
     add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
-    loop(
-        "for (int i = 0; i < count; i++) {",
-        "int k = list[i], p = bAt + k * bStride;",
-        "p + {v} / PANEL_VECTORS * panelStride + {v} % PANEL_VECTORS * LANES",
-        "aAt + k");
+    int last = (vectors - 1) / 2;
+    add("for (int i = 0; i < count; i++) {");
+    add("int k = list[i];");
+    for (int panel = 0; panel <= last; panel++) {
+      String stride = panel < last ? "bStride" : "lastStride";
+      add("int p%1$s = bAt + %1$s * panelStride + k * %2$s;".formatted(panel, stride));
+    }
+    add("FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);");
+    for (int v = 0; v < vectors; v++) {
+      add(
+          "c0_%1$s = x.fma(FloatVector.fromArray(FLOATS, b, p%2$s + %3$s * LANES), c0_%1$s);"
+              .formatted(v, v / 2, v % 2));
+    }
+    add("}");
     storeFloored("cAt");
   }
 
-  private void loop(String head, String positions, String inB, String inA) {
-    add(head);
+  private void loop(String positions, String inA) {
+    add("for (int k = 0; k < depth; k++) {");
     add(positions);
-    add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, " + inB + ");");
+    add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, p + {v} * LANES);");
     for (int r = 0; r < rows; r++) {
       add(
           ("FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);")
