@@ -22,6 +22,7 @@
   <modules>
     <module>core</module>
     <module>addons/data</module>
+    <module>addons/onnx</module>
   </modules>
 
   <properties>

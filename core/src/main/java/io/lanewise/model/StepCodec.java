@@ -11,6 +11,11 @@ import java.util.List;
 final class StepCodec {
   private static final int DENSE = 1;
   private static final int ACTIVATE = 2;
+  private static final int APPLY = 3;
+  private static final int COLUMNS = 4;
+  private static final int REDUCE = 5;
+  private static final int NORMALIZE = 6;
+  private static final int LOOKUP = 7;
 
   private StepCodec() {}
 
@@ -45,8 +50,34 @@ final class StepCodec {
       out.writeInt(activate.source());
       out.writeInt(activate.width());
       out.writeString(activate.activation().toString());
+    } else if (step instanceof Step.Apply apply) {
+      out.writeInt(APPLY);
+      out.writeString(apply.formula().name());
+      out.writeInt(apply.width());
+      out.writeInts(apply.operands());
+      out.writeFloats(apply.constants());
+    } else if (step instanceof Step.Columns columns) {
+      out.writeInt(COLUMNS);
+      out.writeInts(columns.sources());
+      out.writeInts(columns.columns());
+    } else if (step instanceof Step.Reduce reduce) {
+      out.writeInt(REDUCE);
+      out.writeInt(reduce.source());
+      out.writeInt(reduce.width());
+      out.writeString(reduce.reduction().name());
+    } else if (step instanceof Step.Normalize normalize) {
+      out.writeInt(NORMALIZE);
+      out.writeInt(normalize.source());
+      out.writeInt(normalize.width());
+      out.writeInt(normalize.group());
+      out.writeFloat(normalize.epsilon());
     } else {
-      throw new AssertionError(step);
+      Step.Lookup lookup = (Step.Lookup) step;
+      out.writeInt(LOOKUP);
+      out.writeInt(lookup.source());
+      out.writeInt(lookup.width());
+      out.writeInt(lookup.entries());
+      out.writeFloats(lookup.table());
     }
   }
 
@@ -55,6 +86,15 @@ final class StepCodec {
     return switch (kind) {
       case DENSE -> Step.Dense.of(in.readInt(), in.readFloats(), in.readFloats(), activation(in));
       case ACTIVATE -> new Step.Activate(in.readInt(), in.readInt(), activation(in));
+      case APPLY ->
+          new Step.Apply(
+              Step.Formula.valueOf(in.readString()), in.readInt(), in.readInts(), in.readFloats());
+      case COLUMNS -> new Step.Columns(in.readInts(), in.readInts());
+      case REDUCE ->
+          new Step.Reduce(in.readInt(), in.readInt(), Step.Reduction.valueOf(in.readString()));
+      case NORMALIZE ->
+          new Step.Normalize(in.readInt(), in.readInt(), in.readInt(), in.readFloat());
+      case LOOKUP -> Step.Lookup.of(in.readInt(), in.readInt(), in.readInt(), in.readFloats());
       default -> throw in.damaged("a step is of the unknown kind " + kind);
     };
   }
