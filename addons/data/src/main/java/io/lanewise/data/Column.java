@@ -64,7 +64,7 @@ final class Column {
   }
 
   private double readText(Source source, Cells cells) throws TableException {
-    String text = source.text(index);
+    String text = categorical ? source.literal(index) : source.text(index);
     if (text.isEmpty()) {
       missing++;
       return Double.NaN;

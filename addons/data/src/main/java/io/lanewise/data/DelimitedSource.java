@@ -147,7 +147,13 @@ final class DelimitedSource extends Source {
 
   @Override
   String text(int column) {
+    String cell = literal(column);
+    return Spelling.isMissing(cell) ? "" : cell;
+  }
+
+  @Override
+  String literal(int column) {
     String cell = column < records.count ? records.cell(column) : "";
-    return Spelling.isMissing(cell) || missing.matches(cell, mark) ? "" : cell;
+    return missing.matches(cell, mark) ? "" : cell;
   }
 }

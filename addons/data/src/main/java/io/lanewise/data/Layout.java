@@ -129,7 +129,10 @@ final class Layout {
       Set<String> distinct = new HashSet<>(List.of(row.cells));
       distinct.remove("");
       boolean full = 2 * distinct.size() > numeric.length;
-      boolean names = anyNumeric ? count(row, false) > 0 || !fits(row) : full && !anyRecurs(i);
+      boolean names =
+          count(row, false) > 0
+              || (anyNumeric && !fits(row))
+              || (full && !anyRecurs(i) && onlyIndexIsNumeric());
       int score = 2 * distinct.size() - (row.isComment() ? 1 : 0);
       if (names && score > most && (distinct.size() > 1 || numeric.length <= 2)) {
         best = i;
@@ -140,6 +143,16 @@ final class Layout {
       }
     }
     return best;
+  }
+
+  /** Whether no named column can show by its numbers which row is the header. */
+  private boolean onlyIndexIsNumeric() {
+    for (int column = 1; column < numeric.length; column++) {
+      if (numeric[column]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether a row has the table's width, but for empty cells at the end of either. */

@@ -6,6 +6,8 @@ import java.util.List;
 
 /** Reads all of a source into a {@link Table}, in one pass. */
 final class Loader {
+  private static final int LISTED = 30;
+
   private final Source source;
   private final TargetColumn target;
   private final Column[] columns;
@@ -116,7 +118,11 @@ final class Loader {
                   ? "If its cells are not split by commas, semicolons or tabs, give --delimiter."
                   : String.join(" ", reasons.subList(0, Math.min(reasons.size(), 5)))));
     }
-    source.notes.addAll(reasons);
+    source.notes.addAll(reasons.subList(0, Math.min(reasons.size(), LISTED)));
+    if (reasons.size() > LISTED) {
+      source.notes.add(
+          "Left out " + Notes.count(reasons.size() - LISTED, "more column") + " likewise.");
+    }
     return features;
   }
 

@@ -2,6 +2,7 @@ package io.lanewise.data;
 
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Feature;
+import io.lanewise.model.Spelling;
 import io.lanewise.model.Target;
 import java.io.Closeable;
 import java.io.IOException;
@@ -85,7 +86,7 @@ public final class RowStream implements Closeable {
           imputed[i]++;
         }
       } else {
-        raw[i] = ((Feature.Categorical) features[i]).code(source.text(column));
+        raw[i] = ((Feature.Categorical) features[i]).code(source.literal(column));
         imputed[i] += Double.isNaN(raw[i]) ? 1 : 0;
         unseen[i] += raw[i] == Feature.Categorical.UNSEEN ? 1 : 0;
       }
@@ -94,8 +95,8 @@ public final class RowStream implements Closeable {
 
   private double readTarget() throws TableException {
     if (encoding.target() instanceof Target.Classes classes) {
-      String label = source.text(match.target);
-      if (label.isEmpty()) {
+      String label = source.literal(match.target);
+      if (label.isEmpty() || (Spelling.isMissing(label) && !classes.labels().contains(label))) {
         withoutTarget++;
         return Rows.MISSING;
       }

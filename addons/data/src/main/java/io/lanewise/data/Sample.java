@@ -11,6 +11,7 @@ import java.util.Map;
 /** The first rows of delimited text, under the delimiter that makes the best table of them. */
 final class Sample {
   private static final int ROWS = 100;
+  private static final int CELLS = 1 << 17;
 
   // In order of preference: decimal commas can make a comma look as good as the true delimiter.
   private static final String DELIMITERS = "\t;,";
@@ -83,14 +84,18 @@ final class Sample {
   private void readRows() throws IOException {
     Records records = records(new StringReader(text.start()));
     try {
-      while (rows.size() < ROWS && records.next()) {
+      int seen = 0;
+      boolean enough = false;
+      while (!enough && records.next()) {
         String[] cells = new String[records.count];
         for (int i = 0; i < cells.length; i++) {
           cells[i] = records.cell(i);
         }
         rows.add(new Row(records.line, cells));
+        seen += cells.length;
+        enough = rows.size() == ROWS || (seen > CELLS && rows.size() > 2);
       }
-      if (rows.size() < ROWS && rows.size() > 1 && !text.isWhole()) {
+      if (!enough && rows.size() > 1 && !text.isWhole()) {
         rows.remove(rows.size() - 1);
       }
     } catch (TableException e) {

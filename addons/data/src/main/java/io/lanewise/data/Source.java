@@ -40,6 +40,11 @@ abstract class Source implements Closeable {
     return Double.isFinite(number) ? Numbers.spell(number) : Double.isNaN(number) ? "" : "inf";
   }
 
+  /** As {@link #text}, but a usual word for a missing value, such as NA, stays a word. */
+  String literal(int column) throws TableException {
+    return text(column);
+  }
+
   /** The share of the rows that has been read, or NaN if it is not known. */
   double progress() {
     return input.progress();

@@ -52,7 +52,7 @@ public final class TableReader {
     return this;
   }
 
-  /** Sets columns in which each distinct spelling is a category, whatever it looks like. */
+  /** Sets columns in which each distinct spelling is a category, even {@code NA}. */
   public TableReader categorical(List<String> columns) {
     categorical = List.copyOf(columns);
     return this;
@@ -170,6 +170,9 @@ public final class TableReader {
     } catch (IOException | RuntimeException e) {
       (source == null ? input : source).close();
       throw e;
+    } catch (OutOfMemoryError e) {
+      (source == null ? input : source).close();
+      throw Limits.tooLarge("a row of " + input.name);
     }
   }
 

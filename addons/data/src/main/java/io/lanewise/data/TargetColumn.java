@@ -39,7 +39,7 @@ final class TargetColumn {
     if (tally == null) {
       value = source.requireNumber(index);
     } else {
-      String text = source.text(index);
+      String text = exact ? source.literal(index) : source.text(index);
       value = text.isEmpty() ? Double.NaN : tally.add(source, index, text, false);
     }
     if (Double.isNaN(value)) {

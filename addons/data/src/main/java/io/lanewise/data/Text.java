@@ -11,6 +11,10 @@ final class Text extends Reader {
   private static final int START_CHARS = 1 << 15;
   private static final int START_LINES = 32;
 
+  // Long rows make do with fewer lines.
+  private static final int LONG_START = 1 << 20;
+  private static final int FEWEST_LINES = 4;
+
   private final String name;
   private final Charset charset;
   private final Reader in;
@@ -33,7 +37,8 @@ final class Text extends Reader {
     long lines = 0;
     char last = 0;
     while (text.length() < START_CHARS
-        || (lines - skippedLines < START_LINES && text.length() <= Limits.ROW_CHARS)) {
+        || (lines - skippedLines < (text.length() < LONG_START ? START_LINES : FEWEST_LINES)
+            && text.length() <= Limits.ROW_CHARS)) {
       int count = decode(buffer, 0, buffer.length);
       if (count < 0) {
         whole = true;

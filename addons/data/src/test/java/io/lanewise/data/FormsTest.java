@@ -112,6 +112,8 @@ class FormsTest {
         table("", 12, i -> "abc".charAt(i % 3) + "," + "xy".charAt(i % 2) + ",p" + i / 6);
     assertEquals(12, read(words).rows());
     assertEquals(List.of("cap", "gill"), features(read("Fungi\ncap,gill,kind\n" + words)));
+    String indexed = table(",cap,kind", 12, i -> i + "," + "abc".charAt(i % 3) + ",p" + i / 6);
+    assertEquals(List.of("cap"), features(read(indexed)));
     String numbers = table("", 12, i -> i * i % 7 + ".5," + i % 5 + "," + i % 3 + ",p" + i / 6);
     assertEquals(List.of("0", "1", "2"), features(read("0,1,2,label\n" + numbers)));
     assertEquals(List.of("2019", "2020", "2021"), features(read("2019,2020,2021,y\n" + numbers)));

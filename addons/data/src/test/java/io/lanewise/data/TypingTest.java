@@ -18,6 +18,7 @@ import io.lanewise.model.Encoding;
 import io.lanewise.model.Feature;
 import io.lanewise.model.Target;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -121,6 +122,16 @@ class TypingTest {
     String words = "x,y\n1,wren\n2,Wren\n3,wren\n4,robin\n";
     assertEquals(List.of("robin", "wren"), read(words).labels());
     assertEquals(3, read(new TableReader().categorical(List.of("y")), words).labels().size());
+  }
+
+  @Test
+  void aCategoricalColumnMayHoldNa() throws IOException {
+    String text = "country,y\nNA,NA\nDE,EU\n,EU\nDE,NA\n";
+    Table table = read(new TableReader().categorical(List.of("country", "y")), text);
+    Rows rows = stream(text, fit(table), true).readAll();
+    assertArrayEquals(new float[] {0, 1, 1, 0, 1, 0, 1, 0}, inputs(rows, fit(table)));
+    assertArrayEquals(new int[] {1, 0, 0, 1}, Arrays.copyOf(rows.classes(), 4));
+    assertArrayEquals(encode(table).inputs(), inputs(rows, fit(table)));
   }
 
   @Test
