@@ -23,6 +23,8 @@
     <module>core</module>
     <module>addons/data</module>
     <module>addons/onnx</module>
+    <module>benchmarks</module>
+    <module>examples/manual</module>
   </modules>
 
   <properties>

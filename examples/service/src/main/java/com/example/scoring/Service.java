@@ -37,7 +37,8 @@ public final class Service {
     // Vector code is slow until the JIT has compiled it; no request should wait for that.
     model.network().warmUp();
 
-    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[1]));
+    var address =
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[1]));
     HttpServer server = HttpServer.create(address, 0);
     server.createContext("/score", new Service(model)::score);
     server.setExecutor(Executors.newFixedThreadPool(THREADS));

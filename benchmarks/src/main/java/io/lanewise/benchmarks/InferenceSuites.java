@@ -1,0 +1,162 @@
+package io.lanewise.benchmarks;
+
+import static io.lanewise.benchmarks.Table.Unit.BYTES;
+import static io.lanewise.benchmarks.Table.Unit.NANOSECONDS;
+import static io.lanewise.benchmarks.Table.Unit.NUMBER;
+import static io.lanewise.benchmarks.Table.Unit.RATIO;
+import static io.lanewise.benchmarks.Table.Unit.SHARE;
+
+import io.lanewise.Backend;
+import io.lanewise.benchmarks.Harness.Trial;
+import io.lanewise.benchmarks.Settings.Engine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Inference against ONNX Runtime, and in harder settings. */
+final class InferenceSuites {
+  private static final Cell WIDE = new Cell("wide", 1024);
+
+  private final Harness harness;
+
+  InferenceSuites(Harness harness) {
+    this.harness = harness;
+  }
+
+  private Trial scalar(Cell cell) {
+    return harness.unlessSkipped(Engine.SCALAR, harness.predict(cell, Backend.SCALAR));
+  }
+
+  private Trial peer(Cell cell) {
+    return harness.unlessSkipped(Engine.ONNXRUNTIME, harness.onnxRuntime(cell));
+  }
+
+  private List<Cell> grid() {
+    return harness.chosen(Cell.inference(harness.settings.gridSeed));
+  }
+
+  void againstOnnxRuntime() {
+    double peak = harness.peak();
+    Table table =
+        harness.table(
+            "onnxruntime",
+            "a call on one thread",
+            NANOSECONDS.of("Lanewise"),
+            NUMBER.of("GFLOP/s"),
+            SHARE.of("of peak"),
+            BYTES.of("bytes"),
+            NANOSECONDS.of("ONNX Runtime"),
+            RATIO.of("vs ONNX Runtime"));
+    for (Cell cell : grid()) {
+      double[][] runs = harness.alternate(harness.predict(cell, Backend.VECTOR), peer(cell));
+      double time = runs[0][0];
+      double rate = cell.flops() / time;
+      table.row(cell, time, rate, rate / peak, runs[0][1], runs[1][0], runs[1][0] / time);
+    }
+    table.summarise();
+  }
+
+  void avx2() {
+    String flag = "-XX:UseAVX=2";
+    double peak = harness.peak(flag);
+    Table table =
+        harness.table(
+            "avx2",
+            "a call under " + flag,
+            NANOSECONDS.of("vector"),
+            NUMBER.of("GFLOP/s"),
+            SHARE.of("of peak"));
+    double time = harness.alternate(harness.predict(WIDE, Backend.VECTOR).flags(flag))[0][0];
+    table.row(WIDE, time, WIDE.flops() / time, WIDE.flops() / time / peak);
+  }
+
+  void threads() {
+    Table table =
+        harness.table(
+            "threads",
+            "a call",
+            NANOSECONDS.of("1 thread"),
+            NANOSECONDS.of("2 threads"),
+            RATIO.of("speed-up"));
+    List<Cell> cells =
+        List.of(new Cell("tiny", 1), new Cell("ranker", 32), new Cell("ranker", 1024), WIDE);
+    for (Cell cell : harness.chosen(cells)) {
+      // With both cores busy the JIT has none of its own, so it needs longer.
+      Trial two = harness.predict(cell, Backend.VECTOR).with("threads", 2).warmUp(10);
+      double[][] runs = harness.alternate(harness.predict(cell, Backend.VECTOR), two);
+      table.row(cell, runs[0][0], runs[1][0], runs[0][0] / runs[1][0]);
+    }
+  }
+
+  /** A service runs many shapes through the same compiled kernels; a fork sees only one. */
+  void mixed() {
+    for (Cell cell : Cell.inference(harness.settings.gridSeed)) {
+      harness.alternate(harness.predict(cell, Backend.VECTOR).inThisJvm().warmUp(0));
+    }
+    Table table =
+        harness.table(
+            "mixed",
+            "a call in a JVM that has run every cell, against a fresh JVM",
+            NANOSECONDS.of("mixed"),
+            NANOSECONDS.of("fresh"),
+            RATIO.of("vs fresh"));
+    for (Cell cell : grid()) {
+      double[][] runs =
+          harness.alternate(
+              harness.predict(cell, Backend.VECTOR).inThisJvm(),
+              harness.predict(cell, Backend.VECTOR));
+      table.row(cell, runs[0][0], runs[1][0], runs[1][0] / runs[0][0]);
+    }
+    table.summarise();
+  }
+
+  /** One ONNX file, or each one in a folder. */
+  void models(Path path) throws IOException {
+    List<Path> files;
+    try (Stream<Path> found = Files.isDirectory(path) ? Files.list(path) : Stream.of(path)) {
+      files = found.filter(file -> Subject.isOnnx(file.toString())).sorted().toList();
+    }
+    if (files.isEmpty()) {
+      throw new IllegalArgumentException(path + " is neither an .onnx file nor a folder with one");
+    }
+    for (int rows : new int[] {1, 256}) {
+      Table table =
+          harness.table(
+              "models x" + rows,
+              "a call on one thread; '-' where an engine is skipped or refuses the batch",
+              NANOSECONDS.of("vector"),
+              NANOSECONDS.of("scalar"),
+              NANOSECONDS.of("ONNX Runtime"),
+              RATIO.of("vs scalar"),
+              RATIO.of("vs ONNX Runtime"));
+      for (Cell cell :
+          harness.chosen(files.stream().map(file -> new Cell(file.toString(), rows)).toList())) {
+        model(table, cell, Files.isDirectory(path));
+      }
+      table.summarise();
+    }
+  }
+
+  private void model(Table table, Cell cell, boolean oneOfMany) throws IOException {
+    Subject subject;
+    try {
+      subject = Subject.of(cell.workload());
+    } catch (IOException | IllegalArgumentException e) {
+      if (!oneOfMany) {
+        throw e;
+      }
+      harness.say(cell + " is left out: " + e.getMessage());
+      return;
+    }
+    Trial peer = peer(cell);
+    if (!harness.settings.skip.contains(Engine.ONNXRUNTIME)
+        && !OnnxRuntimePeer.accepts(subject, cell.rows())) {
+      peer = Harness.ABSENT;
+    }
+    double[][] runs = harness.alternate(harness.predict(cell, Backend.VECTOR), scalar(cell), peer);
+    double time = runs[0][0];
+    table.row(cell, time, runs[1][0], runs[2][0], runs[1][0] / time, runs[2][0] / time);
+  }
+}
