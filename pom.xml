@@ -37,7 +37,7 @@
     <lanewise.jvm.flags>--add-modules jdk.incubator.vector</lanewise.jvm.flags>
     <lanewise.module.jvm.flags/>
 
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/(target|src/generated)/.*</errorprone.flags>
     <formatter.version>1.28.0</formatter.version>
     <onnxruntime.version>1.29.0</onnxruntime.version>
   </properties>
@@ -191,6 +191,9 @@
     <profile>
       <!-- Needs JDK 22 or later: older compilers cannot silence the incubator warning under -Werror. -->
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <!-- Its own folder, so that classes from a plain build are never taken as checked. -->
         <directory>${project.basedir}/target/lint</directory>
@@ -213,7 +216,6 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Werror</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>
