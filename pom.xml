@@ -25,6 +25,7 @@
     <module>addons/onnx</module>
     <module>benchmarks</module>
     <module>examples/manual</module>
+    <module>addons/cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,48 @@
+package io.lanewise.cli;
+
+import io.lanewise.model.Model;
+import io.lanewise.onnx.Onnx;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Writes a model as ONNX, or as a Lanewise file without its training state.",
+    footer = {
+      "%nExamples:",
+      "  lanewise convert houses.lw houses.onnx",
+      "  lanewise convert policy.onnx policy.lw --outputs actions"
+    })
+final class ConvertCommand implements Action {
+  @Parameters(index = "0", paramLabel = "IN", description = ModelFiles.MODEL_HELP)
+  Path in;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "OUT",
+      description = "The file to write: ONNX if its name ends in .onnx, else a Lanewise model.")
+  Path out;
+
+  @Option(
+      names = "--outputs",
+      split = ",",
+      paramLabel = "NAME",
+      description = ModelFiles.OUTPUTS_HELP)
+  List<String> outputs = new ArrayList<>();
+
+  @Override
+  public void run(Console console) throws IOException {
+    ModelFiles.checkOutput(out, in);
+    Model model = ModelFiles.load(in, outputs);
+    if (ModelFiles.isOnnxName(out)) {
+      Onnx.write(model, out);
+    } else {
+      model.withTrainingState(null).save(out);
+    }
+    console.note("wrote " + out);
+  }
+}

@@ -1,0 +1,127 @@
+package io.lanewise.cli;
+
+import io.lanewise.Backend;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command, and exits with 0 if it was done, 1 if it failed and 2 for wrong usage. */
+public final class Main {
+  private static final List<String> COMMANDS =
+      List.of("train", "predict", "eval", "inspect", "convert", "doctor", "bench");
+
+  private Main() {}
+
+  /** Runs the command that the arguments name, on the process's own streams. */
+  public static void main(String[] args) {
+    System.setProperty("java.util.logging.SimpleFormatter.format", "%5$s%n");
+    // Each of these would have picocli load a large part of the JDK for types that no option has.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
+    if (args.length > 0 && List.of("train", "predict", "eval").contains(args[0])) {
+      // Probing the JVM takes about as long as parsing the arguments, so the two overlap.
+      new Thread(Backend::active, "backend-probe").start();
+    }
+    Console console =
+        new Console(
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            Boolean.getBoolean("lanewise.terminal"));
+    System.exit(run(console, args));
+  }
+
+  static int run(Console console, String... args) {
+    try {
+      ParseResult parsed = parser(console, args).parseArgs(args);
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return 0;
+      }
+      if (!parsed.hasSubcommand()) {
+        console.note(parsed.commandSpec().commandLine().getUsageMessage().lines().toList());
+        return 2;
+      }
+      ((Action) parsed.subcommand().commandSpec().userObject()).run(console);
+      return 0;
+    } catch (ParameterException e) {
+      console.note("lanewise: " + e.getMessage());
+      if (e instanceof UnmatchedArgumentException unknown && !unknown.getSuggestions().isEmpty()) {
+        console.note("Did you mean " + String.join(" or ", unknown.getSuggestions()) + "?");
+      }
+      console.note("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+      return 2;
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      if (Failures.isClosedPipe(e)) {
+        return 0;
+      }
+      console.note("lanewise: " + Failures.describe(e));
+      if (Boolean.getBoolean("lanewise.trace")) {
+        e.printStackTrace(new PrintWriter(console.err(), true, StandardCharsets.UTF_8));
+      }
+      return 1;
+    }
+  }
+
+  private static CommandLine parser(Console console, String[] args) {
+    CommandSpec root = CommandSpec.create().name("lanewise").version("lanewise " + version());
+    root.addOption(
+        OptionSpec.builder("-h", "--help")
+            .usageHelp(true)
+            .scopeType(ScopeType.INHERIT)
+            .order(Integer.MAX_VALUE)
+            .description("Show this help.")
+            .build());
+    root.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
+    root.usageMessage()
+        .description("Trains and runs dense neural networks.")
+        .footer(
+            "%nExamples:",
+            "  lanewise train houses.csv --target price --out houses.lw --report houses.html",
+            "  lanewise predict houses.lw new-houses.csv > prices.csv",
+            "  lanewise convert houses.lw houses.onnx",
+            "%nEach command has its own --help.",
+            "Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage.");
+    CommandLine parser = new CommandLine(root);
+    // Reading a command's annotations is slow, so only the one that was asked for is read.
+    boolean known = args.length > 0 && COMMANDS.contains(args[0]);
+    for (String name : known ? List.of(args[0]) : COMMANDS) {
+      parser.addSubcommand(name, command(name));
+    }
+    return Converters.configure(parser)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(26)
+        .setOut(new PrintWriter(console.out(), true, StandardCharsets.UTF_8));
+  }
+
+  private static Action command(String name) {
+    return switch (name) {
+      case "train" -> new TrainCommand();
+      case "predict" -> new PredictCommand();
+      case "eval" -> new EvalCommand();
+      case "inspect" -> new InspectCommand();
+      case "convert" -> new ConvertCommand();
+      case "doctor" -> new DoctorCommand();
+      default -> new BenchCommand();
+    };
+  }
+
+  static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+  }
+}

@@ -1,0 +1,213 @@
+package io.lanewise.cli;
+
+import com.google.gson.JsonObject;
+import io.lanewise.Backend;
+import io.lanewise.cli.TrainingOptions.Type;
+import io.lanewise.data.RowStream;
+import io.lanewise.data.Rows;
+import io.lanewise.data.Table;
+import io.lanewise.data.TableReader;
+import io.lanewise.data.Task;
+import io.lanewise.model.Encoding;
+import io.lanewise.model.Model;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = {
+      "Trains a model on a table, and scores it on rows that it did not learn from.",
+      "Whatever is not given is chosen to suit the table's size."
+    },
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "%nExamples:",
+      "  lanewise train houses.csv --target price --out houses.lw --report houses.html",
+      "  lanewise train train.csv --test test.csv --hidden 256,128 --epochs 20 --json",
+      "  lanewise train images.gz --labels labels.gz --out digits.lw",
+      "  lanewise train and.csv --type perceptron",
+      "  lanewise train houses.csv --resume houses.lw --out houses.lw"
+    })
+final class TrainCommand implements Action {
+  @Spec CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
+  Path dataPath;
+
+  @Mixin TargetOptions target;
+
+  @Option(
+      names = "--test",
+      paramLabel = "DATA",
+      description = "Rows to score the model on. They never steer training.")
+  @Nullable Path test;
+
+  @Option(names = "--test-labels", paramLabel = "IDX", description = "The labels of an IDX --test.")
+  @Nullable Path testLabels;
+
+  @Option(
+      names = "--out",
+      paramLabel = "MODEL",
+      description = "Where to save the model. It is a checkpoint too, kept up while the run lasts.")
+  @Nullable Path out;
+
+  @Option(
+      names = "--resume",
+      paramLabel = "MODEL",
+      description = "Finish an interrupted run, or train a model for --epochs more.")
+  @Nullable Path resume;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.html",
+      description = "Write a page with the learning curves and the scores.")
+  @Nullable Path report;
+
+  @Option(names = "--json", description = "Print the summary as one JSON object.")
+  boolean json;
+
+  @Mixin TrainingOptions options;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Threads to share large batches among; the model is the same. Default: 1.")
+  int threads = 1;
+
+  @Mixin BackendOption backend;
+
+  @Option(
+      names = "--numeric",
+      split = ",",
+      converter = Converters.Column.class,
+      paramLabel = "COLUMN",
+      description = "Columns to read as numbers.")
+  List<String> numeric = new ArrayList<>();
+
+  @Option(
+      names = "--categorical",
+      split = ",",
+      converter = Converters.Column.class,
+      paramLabel = "COLUMN",
+      description = "Columns to read as categories.")
+  List<String> categorical = new ArrayList<>();
+
+  @Mixin ReadOptions reading;
+
+  @Override
+  public void run(Console console) throws IOException {
+    check();
+    Model resumed =
+        resume == null ? null : target.withTarget(ModelFiles.load(resume, List.of()), console);
+    boolean sameRun =
+        resumed != null
+            && Checkpoints.plannedEpochs(resumed) > 0
+            && options.keepsEpochsOf(resumed.properties());
+    TrainingOptions given = resumed == null ? options : options.over(resumed.properties(), sameRun);
+    Encoding encoding = resumed == null ? null : resumed.encoding();
+    Table table = ReadOptions.read(reader(encoding), dataPath, console);
+    Plan plan = new Plan(given, table.rows());
+    TrainingData data = TrainingData.of(table, encoding, plan.holdout(test != null), given.seed);
+    console.note(data.notes());
+    train(plan, data, new Run(plan, data, resumed, sameRun), console);
+  }
+
+  /** Finds what it can before the slow work starts. */
+  private void check() throws IOException {
+    options.check();
+    if (threads < 1) {
+      throw wrong("--threads is " + threads + "; give 1 or more");
+    }
+    if (testLabels != null && test == null) {
+      throw wrong("--test-labels needs --test, the file that they label");
+    }
+    if (test != null && ReadOptions.isStandardInput(test) && test.equals(dataPath)) {
+      throw wrong("only one of DATA and --test can be standard input");
+    }
+    if (options.type != Type.MLP && target.task == Task.REGRESS) {
+      throw wrong(
+          "--type "
+              + Text.name(options.type)
+              + " tells classes apart; for a linear regression, use"
+              + " --hidden 0");
+    }
+    if (out != null && ModelFiles.isOnnxName(out)) {
+      throw wrong("--out saves a Lanewise model; name it such as model.lw, and then use convert");
+    }
+    backend.check();
+    if (out != null) {
+      ModelFiles.checkOutput(out, dataPath, target.labels, test, testLabels);
+    }
+    if (report != null) {
+      ModelFiles.checkOutput(report, dataPath, target.labels, test, testLabels, resume, out);
+    }
+  }
+
+  private ParameterException wrong(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+
+  private TableReader reader(@Nullable Encoding resumed) {
+    TableReader reader = resumed == null ? target.reader(reading) : target.reader(reading, resumed);
+    if (options.type != Type.MLP) {
+      reader.task(Task.CLASSIFY);
+    }
+    return reader.numeric(numeric).categorical(categorical);
+  }
+
+  /** Read before training, so that a fault in the file does not cost the run. */
+  private Rows testRows(Path path, Encoding encoding, Console console) throws IOException {
+    try (RowStream stream =
+        ReadOptions.stream(
+            target.readerWithLabels(reading, testLabels), path, console, encoding, true)) {
+      Rows rows = stream.readAll();
+      if (rows.count() == 0) {
+        throw new IllegalArgumentException(
+            ReadOptions.name(path) + " has no row with a value in the target column");
+      }
+      for (String note : stream.notes()) {
+        console.note("test rows: " + note);
+      }
+      return rows;
+    }
+  }
+
+  private void train(Plan plan, TrainingData data, Run run, Console console) throws IOException {
+    Rows scored = data.heldOut() == null ? data.training() : data.heldOut();
+    Summary.Scored kind = data.heldOut() == null ? Summary.Scored.TRAINING : Summary.Scored.HOLDOUT;
+    if (test != null) {
+      scored = testRows(test, data.encoding(), console);
+      kind = Summary.Scored.TEST;
+    }
+    Backend used = backend.forJob(run.flops());
+    Run.Result result = run.train(used, threads, out, console);
+    Model model = result.model();
+    Evaluation evaluation =
+        Evaluation.of(model, new Inference(model.network(), backend, run.flops()));
+    evaluation.add(scored);
+    Summary summary =
+        new Summary(plan, data, model, result.history(), evaluation, kind, backend.describe(used));
+    if (report != null) {
+      Report.write(report, ReadOptions.name(dataPath), summary);
+      console.note("wrote " + report);
+    }
+    if (json) {
+      JsonObject object = new JsonObject();
+      backend.addTo(object, used);
+      summary.addTo(object);
+      console.print(List.of(object.toString()));
+    } else {
+      console.print(summary.lines(out));
+    }
+  }
+}
