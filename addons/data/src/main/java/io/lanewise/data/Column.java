@@ -175,6 +175,12 @@ final class Column {
   /** Merges the spellings of a text column and puts its categories in order. */
   void sortCategories(Source source) {
     if (tally != null && leftOut == null) {
+      if (tally.hasNumbers()) {
+        source.notes.add(
+            "Read "
+                + source.describe(index)
+                + " as categories: it holds many words beside its numbers.");
+      }
       places = new int[tally.values.size()];
       categories =
           tally.sort(tally.merge(categorical), places, source.describe(index), source.notes);

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV and its kin. */
 final class DelimitedSource extends Source {
+  private static final String REPEATS = "Skipped the repeats of the header.";
+
   /** The header's cells as they are; empty if there is no header. */
   final List<String> header;
 
@@ -24,6 +26,7 @@ final class DelimitedSource extends Source {
   private final Records records;
   private final List<String> names;
   private final Missing missing;
+  private final boolean headerHasWord;
   private char mark;
   private boolean pending;
 
@@ -54,6 +57,7 @@ final class DelimitedSource extends Source {
     records = sample.records(text);
     names = header.isEmpty() ? Names.numbered(1, layout.width) : distinct(header);
     missing = new Missing(options.missing);
+    headerHasWord = Numbers.among(header).length < header.size();
     mark = options.decimal != 0 ? options.decimal : sample.decimalMark(layout.firstRow);
     if (layout.titleRows > 0) {
       long last = sample.rows.get(layout.titleRows - 1).line;
@@ -88,10 +92,12 @@ final class DelimitedSource extends Source {
 
   @Override
   boolean next() throws IOException {
-    if (!pending && !records.next()) {
-      return false;
-    }
-    pending = false;
+    do {
+      if (!pending && !records.next()) {
+        return false;
+      }
+      pending = false;
+    } while (repeatsHeader());
     int count = records.count;
     int width = names.size();
     if (count < usedWidth || (count > width && records.bounds[count] > records.bounds[width])) {
@@ -106,6 +112,18 @@ final class DelimitedSource extends Source {
               + " columns; correct or remove it, and quote any cell that holds the delimiter");
     }
     return true;
+  }
+
+  /** Files that were joined end to end each bring their header. */
+  private boolean repeatsHeader() {
+    boolean same = headerHasWord;
+    for (int i = 0; same && i < usedWidth; i++) {
+      same = records.holds(i, header.get(i));
+    }
+    if (same && !notes.contains(REPEATS)) {
+      notes.add(REPEATS);
+    }
+    return same;
   }
 
   @Override

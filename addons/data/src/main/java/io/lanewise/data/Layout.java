@@ -5,6 +5,7 @@ import io.lanewise.model.Encoding;
 import io.lanewise.model.Feature;
 import io.lanewise.model.Spelling;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -210,6 +211,10 @@ final class Layout {
   private boolean anyRecurs(int index) {
     String[] cells = rows.get(index).cells;
     for (Row row : rows.subList(index + 1, rows.size())) {
+      // A whole row that comes again may be the header of a second file, joined to the first.
+      if (Arrays.equals(cells, row.cells)) {
+        continue;
+      }
       for (int column = 0; column < cells.length; column++) {
         if (!cells[column].isEmpty()
             && !Numbers.isNumber(cells[column])

@@ -76,6 +76,15 @@ final class Records {
     }
   }
 
+  /** Whether a cell is exactly this text. */
+  boolean holds(int index, String text) {
+    boolean same = index < count && bounds[index + 1] - bounds[index] == text.length();
+    for (int i = 0; same && i < text.length(); i++) {
+      same = chars[bounds[index] + i] == text.charAt(i);
+    }
+    return same;
+  }
+
   String cell(int index) {
     return Spelling.clean(new String(chars, bounds[index], bounds[index + 1] - bounds[index]));
   }

@@ -14,7 +14,7 @@ final class Sample {
   private static final int CELLS = 1 << 17;
 
   // In order of preference: decimal commas can make a comma look as good as the true delimiter.
-  private static final String DELIMITERS = "\t;,";
+  private static final char[] DELIMITERS = {'\t', ';', ','};
 
   /** A row that is not blank. */
   static final class Row {
@@ -51,7 +51,7 @@ final class Sample {
       return new Sample(name, text, delimiter);
     }
     Sample best = null;
-    for (char candidate : DELIMITERS.toCharArray()) {
+    for (char candidate : DELIMITERS) {
       if (text.start().indexOf(candidate) >= 0) {
         Sample sample = new Sample(name, text, candidate);
         best = sample.support > (best == null ? 0 : best.support) ? sample : best;

@@ -81,6 +81,23 @@ final class Tally {
     return total;
   }
 
+  boolean hasWords() {
+    return has(true);
+  }
+
+  boolean hasNumbers() {
+    return has(false);
+  }
+
+  private boolean has(boolean words) {
+    for (Value value : values) {
+      if (value.count > 0 && value.isWord() == words) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Refuses a column of numbers with a few words in it, or of numbers written with a unit. */
   void refuseStrayWords(Source source, int column) throws TableException {
     Value first = null;
@@ -99,8 +116,9 @@ final class Tally {
         }
       }
     }
-    long numbers = total() - words;
-    boolean measured = values.size() - distinctWords > FEW;
+    int numbers = total() - words;
+    int distinctNumbers = values.size() - distinctWords;
+    boolean measured = distinctNumbers > FEW || (numbers > words && 2L * distinctNumbers > numbers);
     if (first != null
         && (numbers >= 9L * words
             || (words <= 2 && numbers > words)

@@ -51,7 +51,7 @@ final class TargetColumn {
     values[rows++] = value;
     if (tally != null && tally.values.size() > Limits.CATEGORIES) {
       refuseStrayWords();
-      if (asked == Task.CLASSIFY || hasWords(tally)) {
+      if (asked == Task.CLASSIFY || tally.hasWords()) {
         throw unfit("has more classes than the limit of " + Limits.CATEGORIES);
       }
       toNumbers(tally);
@@ -84,7 +84,7 @@ final class TargetColumn {
         throw unfit("has only the value " + Names.list(found) + ", so there is nothing to learn");
       }
       if (asked == null
-          && hasWords(counts)
+          && counts.hasWords()
           && found.size() > FEW_CLASSES
           && 2 * found.size() > rows) {
         throw unfit(
@@ -94,20 +94,20 @@ final class TargetColumn {
                 + rows
                 + " rows, too many for classes (unless you give --task classify)");
       }
-      if (asked != null || hasWords(counts) || numbersAreClasses(counts, found.size())) {
+      if (asked != null || counts.hasWords() || numbersAreClasses(counts, found.size())) {
         for (int row = 0; row < rows; row++) {
           values[row] = places[(int) values[row]];
         }
         labels = found;
         source.notes.addAll(notes);
-        reason = hasWords(counts) ? "which holds words" : "which holds few different numbers";
+        reason = counts.hasWords() ? "which holds words" : "which holds few different numbers";
         return "Classification into "
             + found.size()
             + " classes of "
             + source.describe(index)
             + ", "
             + (asked != null ? "as asked" : reason)
-            + (asked != null || hasWords(counts) ? "." : " (--task regress overrides this).");
+            + (asked != null || counts.hasWords() ? "." : " (--task regress overrides this).");
       }
       toNumbers(counts);
     }
@@ -139,15 +139,6 @@ final class TargetColumn {
     }
     return source instanceof IdxSource
         || (numbered && rarest >= 10 && 2L * rarest * distinct >= rows);
-  }
-
-  private static boolean hasWords(Tally counts) {
-    for (Tally.Value value : counts.values) {
-      if (value.count > 0 && value.isWord()) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private void toNumbers(Tally counts) {

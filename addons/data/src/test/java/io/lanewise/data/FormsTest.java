@@ -59,6 +59,7 @@ class FormsTest {
         arguments("byte order mark", "\ufeff" + CLEAN),
         arguments("byte order mark and quote", "\ufeff" + CLEAN.replace("length", "\"length\"")),
         arguments("CRLF", CLEAN.replace("\n", "\r\n")),
+        arguments("joined files", CLEAN.replaceFirst("robin\n", "$0\ufefflength,site,mass,kind\n")),
         arguments("CR", CLEAN.replace('\n', '\r')),
         arguments("no last line end", CLEAN.strip()),
         arguments("blank rows", "\n" + CLEAN.replace("wren\n", "wren\n\n  \n,,,\n")),
@@ -112,6 +113,7 @@ class FormsTest {
         table("", 12, i -> "abc".charAt(i % 3) + "," + "xy".charAt(i % 2) + ",p" + i / 6);
     assertEquals(12, read(words).rows());
     assertEquals(List.of("cap", "gill"), features(read("Fungi\ncap,gill,kind\n" + words)));
+    assertEquals(24, read(("cap,gill,kind\n" + words).repeat(2)).rows());
     String indexed = table(",cap,kind", 12, i -> i + "," + "abc".charAt(i % 3) + ",p" + i / 6);
     assertEquals(List.of("cap"), features(read(indexed)));
     String numbers = table("", 12, i -> i * i % 7 + ".5," + i % 5 + "," + i % 3 + ",p" + i / 6);

@@ -62,6 +62,8 @@ class TypingTest {
     List<String> doors = List.of("2", "3.5", "10", "5more");
     Table table = read(table("doors,y", 400, i -> doors.get(i / 100) + "," + i % 2));
     assertEquals(doors, ((Feature.Categorical) fit(table).features().get(0)).categories());
+    assertNoted(table.notes(), "\"doors\" as categories");
+    assertRefused(() -> read(table("a,y", 10, i -> (i < 3 ? "-" : i) + "," + i % 2)), "line 2");
     float[] inputs = encode(table).inputs();
     for (int row = 0; row < 400; row++) {
       assertEquals(1, inputs[4 * row + row / 100]);
