@@ -80,13 +80,15 @@ public final class Footprint {
   /** What the heap frees when the objects are dropped, for each of them. */
   private static double retained(Supplier<Object> maker) {
     Object[] copies = Stream.generate(maker).limit(COPIES).toArray();
-    heap();
-    long held = heap();
-    Arrays.fill(copies, "");
-    long freed = held - heap();
-    Reference.reachabilityFence(maker);
-    Reference.reachabilityFence(copies);
-    return (double) freed / COPIES;
+    try {
+      heap();
+      long held = heap();
+      Arrays.fill(copies, "");
+      return (double) (held - heap()) / COPIES;
+    } finally {
+      Reference.reachabilityFence(maker);
+      Reference.reachabilityFence(copies);
+    }
   }
 
   private static long heap() {
