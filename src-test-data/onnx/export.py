@@ -136,6 +136,21 @@ class Tokens(nn.Module):
         return self.head(t[:, 0] + t.sum(1))
 
 
+class Policy(nn.Module):
+    """An actor as stable-baselines3 builds it, acting deterministically."""
+
+    def __init__(self):
+        super().__init__()
+        self.body = nn.Sequential(nn.Linear(4, 8), nn.Tanh())
+        self.logits, self.value = nn.Linear(8, 3), nn.Linear(8, 1)
+
+    def forward(self, x):
+        h = self.body(x)
+        choices = torch.distributions.Categorical(logits=self.logits(h), validate_args=False)
+        action = choices.probs.argmax(1)
+        return action, self.value(h), choices.log_prob(action)
+
+
 def normal(*shape):
     return rng.standard_normal((ROWS, *shape)).astype(np.float32)
 
@@ -180,3 +195,4 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     pytorch()
     scikit_learn()
+    export("torch_policy_dynamo", Policy(), [normal(4)])

@@ -167,6 +167,11 @@ final class Algebra {
     return new Tensor(x.type, shape, x.batchAxis, term);
   }
 
+  /** The Euclidean length. */
+  Tensor length(Tensor x, boolean[] axes) {
+    return apply(Formula.SQRT, reduce(Reduction.SUM, multiply(x, x), axes));
+  }
+
   Tensor mean(Tensor x, boolean[] axes) {
     Tensor sum = reduce(Reduction.SUM, x, axes);
     int count = x.size() / sum.size();

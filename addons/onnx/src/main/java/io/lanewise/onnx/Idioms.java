@@ -2,12 +2,11 @@ package io.lanewise.onnx;
 
 import io.lanewise.Activation;
 import io.lanewise.spi.Step.Formula;
-import io.lanewise.spi.Step.Reduction;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the activations and normalisations that exporters spell out, and makes each one term. */
+/** Finds the activations that exporters spell out, and makes each one term. */
 final class Idioms {
   /** Exporters write the constants with five digits or more. */
   private static final double TOLERANCE = 1e-5;
@@ -28,10 +27,7 @@ final class Idioms {
       if (term.is(Formula.MAX) && term.source(1).uniform() == 0) {
         term.become(new Term.Activate(Activation.RELU), term.source(0));
       } else if (term.is(Formula.MULTIPLY) || term.is(Formula.DIVIDE)) {
-        budget.borrow(8L * term.width);
-        if (!rewriteNormalization(term)) {
-          rewriteGated(term, budget);
-        }
+        rewriteGated(term, budget);
       }
     }
   }
@@ -132,70 +128,5 @@ final class Idioms {
       }
     }
     return found != null;
-  }
-
-  /** d / sqrt(mean(d * d) + epsilon) for d = x - mean(x), or d times the reciprocal. */
-  private static boolean rewriteNormalization(Term term) {
-    for (int side = 0; side < (term.is(Formula.MULTIPLY) ? 2 : 1); side++) {
-      Term x = uncentred(term.source(side));
-      Term root = unspread(term.source(1 - side));
-      if (root != null && term.is(Formula.MULTIPLY)) {
-        root = root.is(Formula.DIVIDE) && root.source(0).uniform() == 1 ? root.source(1) : null;
-      }
-      if (x == null || root == null || !root.is(Formula.SQRT) || !root.source(0).is(Formula.ADD)) {
-        continue;
-      }
-      Term sum = root.source(0);
-      int constant = sum.source(0).isConstant() ? 0 : 1;
-      double epsilon = sum.source(constant).uniform();
-      Term square = averaged(sum.source(1 - constant));
-      if (epsilon >= 0
-          && square != null
-          && square.is(Formula.MULTIPLY)
-          && uncentred(square.source(0)) == x
-          && uncentred(square.source(1)) == x
-          && groups(term.source(side)) == root.width
-          && groups(square.source(0)) == root.width
-          && groups(square.source(1)) == root.width) {
-        term.become(new Term.Normalize(x.width / root.width, (float) epsilon), x);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** x, if the term is x less the mean of each of its groups. */
-  private static @Nullable Term uncentred(Term term) {
-    Term mean = term.is(Formula.SUBTRACT) ? unspread(term.source(1)) : null;
-    return mean != null && averaged(mean) == term.source(0) ? term.source(0) : null;
-  }
-
-  private static int groups(Term centred) {
-    return centred.source(1).source(0).width;
-  }
-
-  /** x, if the term is the mean of each of its groups. */
-  private static @Nullable Term averaged(Term term) {
-    if (!term.is(Formula.DIVIDE) || !term.source(0).is(Reduction.SUM)) {
-      return null;
-    }
-    Term x = term.source(0).source(0);
-    return term.source(1).uniform() * term.width == x.width ? x : null;
-  }
-
-  /** x, if the term repeats each column of x over a group. */
-  private static @Nullable Term unspread(Term term) {
-    if (!(term.operation instanceof Term.Columns picked)
-        || term.sources.size() != 1
-        || term.width % term.source(0).width != 0) {
-      return null;
-    }
-    int group = term.width / term.source(0).width;
-    for (int i = 0; i < term.width; i++) {
-      if (picked.columns()[i] != i / group) {
-        return null;
-      }
-    }
-    return term.source(0);
   }
 }

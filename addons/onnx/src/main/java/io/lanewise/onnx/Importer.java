@@ -104,8 +104,10 @@ final class Importer {
         scores = new Scores(ranges.get(i).from(), part.width, probabilities);
       }
     }
+    LayerNorms.rewrite(terms.neededFor(output), terms);
     Idioms.rewrite(terms.neededFor(output), terms.budget);
     Fusion.fuse(terms.neededFor(output), terms.budget);
+    Heads.merge(terms.neededFor(output), terms);
     Network network = terms.network(inputs.row, output);
     Encoding encoding = features(inputs.ranges, network.inputs()).withTarget(target);
     Model model =

@@ -32,13 +32,16 @@ final class LayerOperators {
       case "LayerNormalization", "RMSNormalization" -> layerNormalization(node);
       case "GlobalAveragePool" -> math.mean(node.input(0), node.input(0).axesFrom(2));
       case "ArgMax", "ArgMin" -> argMax(node);
+      case "GatherElements" ->
+          gatherElements(node.input(0), node.input(1), node.input(0).axis(node.integer("axis", 0)));
       case "ReduceSum",
           "ReduceMean",
           "ReduceMax",
           "ReduceMin",
           "ReduceProd",
           "ReduceSumSquare",
-          "ReduceL2" ->
+          "ReduceL2",
+          "ReduceLogSumExp" ->
           reduce(node);
       default -> null;
     };
@@ -209,11 +212,42 @@ final class LayerOperators {
           case "ReduceMin" -> math.negate(math.reduce(Reduction.MAX, math.negate(x), axes));
           case "ReduceProd" -> reduceProduct(x, axes);
           case "ReduceSumSquare" -> math.reduce(Reduction.SUM, math.multiply(x, x), axes);
-          case "ReduceL2" ->
-              math.apply(Formula.SQRT, math.reduce(Reduction.SUM, math.multiply(x, x), axes));
+          case "ReduceL2" -> math.length(x, axes);
+          case "ReduceLogSumExp" -> logSumExp(x, axes);
           default -> math.reduce(Reduction.SUM, x, axes);
         };
     return withKeptAxes(node, x.type.isInteger() ? integer(result) : result, axes);
+  }
+
+  private Tensor logSumExp(Tensor x, boolean[] axes) {
+    // Kept finite, so that a row of −∞ gives −∞.
+    Tensor largest =
+        math.clip(math.reduce(Reduction.MAX, x, axes), -Float.MAX_VALUE, Float.MAX_VALUE);
+    Tensor sum =
+        math.reduce(Reduction.SUM, math.apply(Formula.EXP, math.subtract(x, largest)), axes);
+    return math.add(math.apply(Formula.LOG, sum), largest);
+  }
+
+  /** For each place off the axis, the element that the one index there names. */
+  private Tensor gatherElements(Tensor x, Tensor indices, int axis) {
+    int[] single = x.shape.clone();
+    single[axis] = 1;
+    if (!Arrays.equals(single, indices.shape)) {
+      throw new Refusal("indices of shape " + indices + " are not supported for " + x);
+    }
+    math.terms.budget.borrow(8L * x.shape[axis]);
+    long[] positions = new long[x.shape[axis]];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = i;
+    }
+    Tensor all = layout.vector(positions);
+    // The look-up resolves a negative index, and refuses one that is out of range.
+    Term.Lookup resolve = new Term.Lookup(all.constant().floats(), positions.length);
+    Tensor index = indices.with(math.terms.of(indices.size(), resolve, indices.term));
+    Tensor chosen = math.equal(index, layout.padRight(all, x.rank() - axis));
+    Tensor zeroOrNaN = math.multiply(index.as(Type.FLOAT), math.of(0));
+    boolean[] axes = Tensor.axes(new long[] {axis}, x.rank());
+    return math.reduce(Reduction.SUM, math.select(chosen, x, zeroOrNaN), axes);
   }
 
   private Tensor integer(Tensor x) {

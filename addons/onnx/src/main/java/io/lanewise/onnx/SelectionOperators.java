@@ -24,6 +24,7 @@ final class SelectionOperators {
       case "Concat" -> layout.concat(node.inputs(), node.input(0).axis(node.integer("axis")));
       case "Gather" -> gather(node.anyInput(0), node.input(1), node.integer("axis", 0));
       case "Slice" -> slice(node);
+      case "Tile" -> tile(node.input(0), node.input(1).constant());
       case "Transpose" -> transpose(node);
       default -> null;
     };
@@ -159,6 +160,29 @@ final class SelectionOperators {
       from += size;
     }
     return parts;
+  }
+
+  private Tensor tile(Tensor x, Values repeats) {
+    if (repeats.size() != x.rank()) {
+      throw new Refusal("it has " + repeats.size() + " counts for the axes of " + x);
+    }
+    for (int axis = 0; axis < x.rank(); axis++) {
+      int times = Tensor.dimension((long) repeats.get(axis));
+      if (times != 1) {
+        int[] positions = layout.terms.indices(Tensor.dimension((long) times * x.shape[axis]));
+        for (int i = 0; i < positions.length; i++) {
+          positions[i] = i % x.shape[axis];
+        }
+        x = layout.take(x, axis, positions);
+      }
+      if (repeats.isPerRow(axis)) {
+        if (!x.isConstant()) {
+          throw Refusal.acrossRows();
+        }
+        x = x.shaped(x.shape, axis);
+      }
+    }
+    return x;
   }
 
   private Tensor transpose(Node node) {

@@ -5,13 +5,17 @@ import io.lanewise.Backend;
 import io.lanewise.Network;
 import io.lanewise.spi.Step;
 import io.lanewise.spi.Step.Formula;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Makes the terms of one graph, computing at once those that read only constants. */
 final class Terms {
@@ -22,9 +26,6 @@ final class Terms {
   private static final long BLOCK_BYTES = 8 << 20;
 
   final Budget budget;
-
-  /** Each term comes after its sources. */
-  private final List<Term> all = new ArrayList<>();
 
   Terms(Budget budget) {
     this.budget = budget;
@@ -198,28 +199,33 @@ final class Terms {
       throw new Refusal("a value of " + width + " columns is wider than the limit of " + WIDEST);
     }
     budget.hold(2L * Budget.OBJECT + 8L * sources.size());
-    Term term = new Term(width, operation, sources);
-    all.add(term);
-    return term;
+    return new Term(width, operation, sources);
   }
 
   /** The terms that the output needs, each after its sources, with their uses counted. */
   List<Term> neededFor(Term output) {
-    for (Term term : all) {
-      term.uses = term == output ? 1 : 0;
-      term.onlyReader = null;
-    }
     List<Term> needed = new ArrayList<>();
-    for (int i = all.size() - 1; i >= 0; i--) {
-      Term term = all.get(i);
-      if (term.uses > 0) {
-        needed.add(term);
-        for (Term source : term.sources) {
-          source.onlyReader = ++source.uses == 1 ? term : null;
-        }
+    Set<Term> seen = new HashSet<>();
+    // Explicit stacks, since a graph may be deeper than a thread's.
+    Deque<Term> path = new ArrayDeque<>(List.of(output));
+    Deque<Iterator<Term>> pending = new ArrayDeque<>(List.of(output.sources.iterator()));
+    output.uses = 1;
+    output.onlyReader = null;
+    while (!path.isEmpty()) {
+      if (!pending.element().hasNext()) {
+        pending.pop();
+        needed.add(path.pop());
+        continue;
+      }
+      Term source = pending.element().next();
+      boolean first = seen.add(source);
+      source.uses = first ? 1 : source.uses + 1;
+      source.onlyReader = first ? path.element() : null;
+      if (first) {
+        path.push(source);
+        pending.push(source.sources.iterator());
       }
     }
-    Collections.reverse(needed);
     return needed;
   }
 

@@ -3,8 +3,8 @@
  *
  * <p>Reading has three stages. {@code Graph} parses the file. {@code Importer} has the operator
  * classes turn each node into {@code Term}s, flat computations on one row, with constants and
- * shapes resolved on the way. {@code Idioms} and {@code Fusion} then merge terms, and each one left
- * becomes a step of the network.
+ * shapes resolved on the way. {@code LayerNorms}, {@code Idioms}, {@code Fusion} and {@code Heads}
+ * then merge terms, and each one left becomes a step of the network.
  */
 @NullMarked
 package io.lanewise.onnx;

@@ -36,10 +36,21 @@ class FusionTest {
           x:N,3; Sub x ~3; Div _ +3; Gemm _ ~3,4; a,b=Split _ axis=1; Tanh a | tanh
           x:N,3; Gemm x ~3,2; Clip _ 0.0 6.0                       | relu MIN
           x:N,3; Sub x 1000.0; Div _ +3; Gemm _ ~3,2               | SUBTRACT identity
+          x:N,3; a=Gemm x ~3,2; b=Gemm x ~3,1; Concat a b axis=1   | identity Columns Columns Columns
+          x:N,3; a=Gemm x ~3,1; Gemm x ~3,1; Tanh _; Add a _       | identity Columns Columns Activate ADD
           x:N,3; h=Gemm x ~3,3; Relu h; Add h _                    | identity Activate ADD
           """)
   void mergesWhatItSafelyCan(String sketch, String steps) throws IOException {
     assertEquals(steps, steps(Sketch.read(sketch).network()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Mul m f; Sub ~5 _", "Neg m; Mul _ f; Add _ ~5"})
+  void kerasLayerNormalisationIsOneStep(String shift) throws IOException {
+    String sketch =
+        "x:N,5; m=ReduceMean x axes=[1]; Sub x m; Mul _ _; ReduceMean _ axes=[1]; Add _ 0.1;"
+            + " Sqrt _; Reciprocal _; f=Mul _ ~5; a=Mul x f; %s; Add a _; Gemm _ ~5,2";
+    assertEquals("Normalize identity", steps(Sketch.read(sketch.formatted(shift)).network()));
   }
 
   /** The columns have a mean of 100,000 and a spread of 1. */
