@@ -23,6 +23,7 @@
     <module>core</module>
     <module>addons/data</module>
     <module>addons/onnx</module>
+    <module>addons/spark</module>
     <module>benchmarks</module>
     <module>examples/manual</module>
     <module>addons/cli</module>

@@ -1,0 +1,121 @@
+package io.lanewise.spark;
+
+import io.lanewise.Predictor;
+import io.lanewise.model.Encoding;
+import io.lanewise.model.Model;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.jspecify.annotations.Nullable;
+
+/** A partition's rows with their scores appended, worked out a block at a time. */
+final class ScoredRows implements Iterator<Row> {
+  /** Enough to fill the kernels' tiles, and few enough that the rows stay in cache. */
+  private static final int BLOCK_ROWS = 48;
+
+  private static final int BLOCK_FLOATS = 1 << 20;
+
+  private final Iterator<Row> source;
+  private final Model model;
+  private final Encoding encoding;
+  private final @Nullable VectorColumn features;
+  private final String[] names;
+  private final Output[] added;
+  private final Predictor predictor;
+  private final int outputWidth;
+  private final float[] inputs;
+  private final float[] outputs;
+  private final Row[] rows;
+
+  /** Where each row's outputs start: dense rows fill the array from the front, sparse the back. */
+  private final int[] outputAt;
+
+  private @Nullable SparseRows sparseRows;
+  private int count;
+  private int next;
+
+  /**
+   * @param features null to find each feature by name
+   * @param names those of the source's columns
+   */
+  ScoredRows(
+      Iterator<Row> source, Model model, @Nullable VectorColumn features, String[] names, Output[] added) {
+    this.source = source;
+    this.model = model;
+    this.features = features;
+    this.names = names;
+    this.added = added;
+    encoding = model.encoding();
+    predictor = model.network().predictor();
+    outputWidth = model.network().outputs();
+    int widest = Math.max(encoding.width(), outputWidth);
+    int capacity = Math.max(1, Math.min(BLOCK_ROWS, BLOCK_FLOATS / widest));
+    inputs = new float[capacity * encoding.width()];
+    outputs = new float[capacity * outputWidth];
+    rows = new Row[capacity];
+    outputAt = new int[capacity];
+  }
+
+  @Override
+  public boolean hasNext() {
+    return next < count || source.hasNext();
+  }
+
+  @Override
+  public Row next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    if (next == count) {
+      scoreBlock();
+    }
+    @Nullable Object[] cells = new Object[names.length + added.length];
+    for (int i = 0; i < names.length; i++) {
+      cells[i] = rows[next].get(i);
+    }
+    for (int i = 0; i < added.length; i++) {
+      cells[names.length + i] = added[i].cell(model, outputs, outputAt[next]);
+    }
+    next++;
+    return RowFactory.create(cells);
+  }
+
+  private void scoreBlock() {
+    int dense = 0;
+    int back = rows.length;
+    for (count = 0, next = 0; count < rows.length && source.hasNext(); count++) {
+      Row row = source.next();
+      rows[count] = row;
+      Vector vector = features == null ? null : features.read(row, encoding.rawWidth());
+      if (vector instanceof SparseVector sparse && sparseRows().suits(sparse)) {
+        outputAt[count] = --back * outputWidth;
+        sparseRows().predict(predictor, sparse, outputs, outputAt[count]);
+      } else {
+        double[] raw = vector == null ? encoding.raw(byName(row)) : vector.toArray();
+        encoding.encode(raw, 0, inputs, dense * encoding.width(), 1);
+        outputAt[count] = dense++ * outputWidth;
+      }
+    }
+    predictor.predict(inputs, 0, outputs, 0, dense);
+  }
+
+  private SparseRows sparseRows() {
+    if (sparseRows == null) {
+      sparseRows = new SparseRows(encoding);
+    }
+    return sparseRows;
+  }
+
+  private Map<String, @Nullable Object> byName(Row row) {
+    Map<String, @Nullable Object> values = new HashMap<>(2 * names.length);
+    for (int i = 0; i < names.length; i++) {
+      values.put(names[i], row.get(i));
+    }
+    return values;
+  }
+}
