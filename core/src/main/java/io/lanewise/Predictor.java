@@ -127,19 +127,21 @@ public final class Predictor {
    * allocates. One call serves all threads and all networks of the same shape.
    */
   public void warmUp() {
+    // On one thread, because handing work to another allocates, which would look cold.
+    Predictor alone = new Predictor(plan, backend, 1, null);
     int mostRows = Math.min(32, plan.blockRows());
     float[] in = new float[mostRows * plan.inputs()];
     float[] out = new float[mostRows * plan.outputs()];
     try {
       Arrays.fill(in, 1);
-      predict(in, 0, out, 0, 1);
+      alone.predict(in, 0, out, 0, 1);
     } catch (IllegalArgumentException noSuchEntry) {
       Arrays.fill(in, Float.NaN); // Every embedding takes this.
     }
     WarmUp.repeat(
         () -> {
           for (int rows : REHEARSED_ROWS) {
-            predict(in, 0, out, 0, Math.min(rows, mostRows));
+            alone.predict(in, 0, out, 0, Math.min(rows, mostRows));
           }
         });
   }
@@ -147,7 +149,7 @@ public final class Predictor {
   private void share(int members, float[] in, int inOffset, float[] out, int outOffset, int rows) {
     // Equal shares, each in as few blocks as hold it.
     int even = Products.evenPart((rows - 1) / members + 1, plan.blockRows());
-    int share = Products.roundUp(even, 2);
+    int share = Products.roundUp(even, even >= 128 ? 32 : 2);
     team.run(
         members,
         (rows - 1) / share + 1,

@@ -93,6 +93,9 @@ public interface Formulas {
   /** The plain rule. */
   void sgd(float[] gradient, float[] weights, int at, float rate, int count);
 
+  /** The plain rule, for the gradient in · factor. */
+  void scaledSgd(float[] in, float factor, float[] weights, int at, float rate, int count);
+
   /** Moves along ofGradient · gradient + ofVelocity · velocity. */
   void momentum(float[] gradient, float[] velocity, int at, float keep, float ofGradient, float ofVelocity, float[] weights, float rate, int count);
 

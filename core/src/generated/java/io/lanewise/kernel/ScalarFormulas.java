@@ -2,6 +2,7 @@
 package io.lanewise.kernel;
 
 import static io.lanewise.kernel.ScalarKernels.fma;
+import static io.lanewise.kernel.ScalarKernels.pick;
 
 abstract class ScalarFormulas implements Formulas {
   @Override
@@ -26,7 +27,7 @@ abstract class ScalarFormulas implements Formulas {
       float v16 = fma(v13, v14, v13);
       float v17 = v15 ? 0f : v16;
       boolean v18 = v0 < 0f;
-      float v19 = v18 ? v17 : 1f;
+      float v19 = pick(v18, v17, 1f);
       float v20 = v17 + 1f;
       float v21 = v19 / v20;
       out[i] = v21;
@@ -49,22 +50,20 @@ abstract class ScalarFormulas implements Formulas {
   public final void tanh(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = in[i];
-      boolean v1 = v0 < -8.05043602f;
-      float v2 = v1 ? -8.05043602f : v0;
-      boolean v3 = 8.05043602f < v2;
-      float v4 = v3 ? 8.05043602f : v2;
-      float v5 = v4 * v4;
-      float v6 = fma(1.49031258E-8f, v5, 0.0000216831395f);
-      float v7 = fma(v6, v5, 0.00355952489f);
-      float v8 = fma(v7, v5, 0.134345353f);
-      float v9 = fma(v8, v5, 1f);
-      float v10 = fma(8.39638290E-7f, v5, 0.000339104328f);
-      float v11 = fma(v10, v5, 0.0261191651f);
-      float v12 = fma(v11, v5, 0.467678636f);
-      float v13 = fma(v12, v5, 1f);
-      float v14 = v4 * v9;
-      float v15 = v14 / v13;
-      out[i] = v15;
+      float v1 = Math.max(v0, -8.05043602f);
+      float v2 = Math.min(v1, 8.05043602f);
+      float v3 = v2 * v2;
+      float v4 = fma(1.49031258E-8f, v3, 0.0000216831395f);
+      float v5 = fma(v4, v3, 0.00355952489f);
+      float v6 = fma(v5, v3, 0.134345353f);
+      float v7 = fma(v6, v3, 1f);
+      float v8 = fma(8.39638290E-7f, v3, 0.000339104328f);
+      float v9 = fma(v8, v3, 0.0261191651f);
+      float v10 = fma(v9, v3, 0.467678636f);
+      float v11 = fma(v10, v3, 1f);
+      float v12 = v2 * v7;
+      float v13 = v12 / v11;
+      out[i] = v13;
     }
   }
 
@@ -84,9 +83,8 @@ abstract class ScalarFormulas implements Formulas {
   public final void relu(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = in[i];
-      boolean v1 = v0 < 0f;
-      float v2 = v1 ? 0f : v0;
-      out[i] = v2;
+      float v1 = Math.max(v0, 0f);
+      out[i] = v1;
     }
   }
 
@@ -95,7 +93,7 @@ abstract class ScalarFormulas implements Formulas {
     for (int i = 0; i < count; i++) {
       float v0 = outputs[i];
       boolean v1 = 0f < v0;
-      float v2 = v1 ? 1f : 0f;
+      float v2 = pick(v1, 1f, 0f);
       float v3 = deltas[i];
       float v4 = v2 * v3;
       deltas[i] = v4;
@@ -108,7 +106,7 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = in[i];
       boolean v1 = v0 < 0f;
       float v2 = v0 * slope;
-      float v3 = v1 ? v2 : v0;
+      float v3 = pick(v1, v2, v0);
       out[i] = v3;
     }
   }
@@ -118,7 +116,7 @@ abstract class ScalarFormulas implements Formulas {
     for (int i = 0; i < count; i++) {
       float v0 = sums[i];
       boolean v1 = 0f < v0;
-      float v2 = v1 ? 1f : slope;
+      float v2 = pick(v1, 1f, slope);
       float v3 = deltas[i];
       float v4 = v2 * v3;
       deltas[i] = v4;
@@ -129,27 +127,26 @@ abstract class ScalarFormulas implements Formulas {
   public final void elu(float[] in, float alpha, float gain, float[] out, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = in[i];
-      boolean v1 = v0 < -20f;
-      float v2 = v1 ? -20f : v0;
-      float v3 = fma(v2, 1.44269502f, 12583039f);
-      float v4 = v3 - 12583039f;
-      float v5 = fma(v4, -0.693359375f, v2);
-      float v6 = fma(v4, 0.000212194442f, v5);
-      float v7 = fma(0.00833808072f, v6, 0.0418726243f);
-      float v8 = fma(v7, v6, 0.166668311f);
-      float v9 = fma(v8, v6, 0.499994010f);
-      float v10 = fma(v9, v6, 1f);
-      int v11 = Float.floatToRawIntBits(v3);
-      int v12 = v11 << 23;
-      float v13 = Float.intBitsToFloat(v12);
-      float v14 = v10 * v6;
-      float v15 = v13 + -1f;
-      float v16 = fma(v13, v14, v15);
-      float v17 = v16 * alpha;
-      boolean v18 = 0f < v0;
-      float v19 = v0 * gain;
-      float v20 = v18 ? v19 : v17;
-      out[i] = v20;
+      float v1 = Math.max(v0, -20f);
+      float v2 = fma(v1, 1.44269502f, 12583039f);
+      float v3 = v2 - 12583039f;
+      float v4 = fma(v3, -0.693359375f, v1);
+      float v5 = fma(v3, 0.000212194442f, v4);
+      float v6 = fma(0.00833808072f, v5, 0.0418726243f);
+      float v7 = fma(v6, v5, 0.166668311f);
+      float v8 = fma(v7, v5, 0.499994010f);
+      float v9 = fma(v8, v5, 1f);
+      int v10 = Float.floatToRawIntBits(v2);
+      int v11 = v10 << 23;
+      float v12 = Float.intBitsToFloat(v11);
+      float v13 = v9 * v5;
+      float v14 = v12 + -1f;
+      float v15 = fma(v12, v13, v14);
+      float v16 = v15 * alpha;
+      boolean v17 = 0f < v0;
+      float v18 = v0 * gain;
+      float v19 = pick(v17, v18, v16);
+      out[i] = v19;
     }
   }
 
@@ -174,7 +171,7 @@ abstract class ScalarFormulas implements Formulas {
       float v15 = v13 ? 0f : v14;
       float v16 = v15 * alpha;
       boolean v17 = 0f < v0;
-      float v18 = v17 ? gain : v16;
+      float v18 = pick(v17, gain, v16);
       float v19 = deltas[i];
       float v20 = v18 * v19;
       deltas[i] = v20;
@@ -203,7 +200,7 @@ abstract class ScalarFormulas implements Formulas {
       float v16 = fma(v13, v14, v13);
       float v17 = v15 ? 0f : v16;
       boolean v18 = v0 < 0f;
-      float v19 = v18 ? v17 : 1f;
+      float v19 = pick(v18, v17, 1f);
       float v20 = v17 + 1f;
       float v21 = v19 / v20;
       float v22 = v0 * v21;
@@ -233,7 +230,7 @@ abstract class ScalarFormulas implements Formulas {
       float v16 = fma(v13, v14, v13);
       float v17 = v15 ? 0f : v16;
       boolean v18 = v0 < 0f;
-      float v19 = v18 ? v17 : 1f;
+      float v19 = pick(v18, v17, 1f);
       float v20 = v17 + 1f;
       float v21 = v19 / v20;
       float v22 = 1f - v21;
@@ -280,7 +277,7 @@ abstract class ScalarFormulas implements Formulas {
       float v29 = v28 * v17;
       boolean v30 = v0 < 0f;
       float v31 = 1f - v29;
-      float v32 = v30 ? v29 : v31;
+      float v32 = pick(v30, v29, v31);
       float v33 = v0 * v32;
       out[i] = v33;
     }
@@ -321,7 +318,7 @@ abstract class ScalarFormulas implements Formulas {
       float v29 = v28 * v17;
       boolean v30 = v0 < 0f;
       float v31 = 1f - v29;
-      float v32 = v30 ? v29 : v31;
+      float v32 = pick(v30, v29, v31);
       float v33 = v0 * 0.398942292f;
       float v34 = fma(v33, v17, v32);
       float v35 = deltas[i];
@@ -355,7 +352,7 @@ abstract class ScalarFormulas implements Formulas {
       float v19 = fma(v16, v17, v16);
       float v20 = v18 ? 0f : v19;
       boolean v21 = v3 < 0f;
-      float v22 = v21 ? v20 : 1f;
+      float v22 = pick(v21, v20, 1f);
       float v23 = v20 + 1f;
       float v24 = v22 / v23;
       float v25 = v0 * v24;
@@ -367,43 +364,41 @@ abstract class ScalarFormulas implements Formulas {
   public final void geluTanhBack(float[] sums, float[] deltas, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = sums[i];
-      boolean v1 = v0 < -12f;
-      float v2 = v1 ? -12f : v0;
-      boolean v3 = 12f < v2;
-      float v4 = v3 ? 12f : v2;
-      float v5 = v4 * v4;
-      float v6 = fma(0.0713548139f, v5, 1.59576917f);
-      float v7 = v6 * v4;
-      float v8 = Math.abs(v7);
-      float v9 = -v8;
-      float v10 = fma(v9, 1.44269502f, 12583039f);
-      float v11 = v10 - 12583039f;
-      float v12 = fma(v11, -0.693359375f, v9);
-      float v13 = fma(v11, 0.000212194442f, v12);
-      float v14 = fma(0.00833808072f, v13, 0.0418726243f);
-      float v15 = fma(v14, v13, 0.166668311f);
-      float v16 = fma(v15, v13, 0.499994010f);
-      float v17 = fma(v16, v13, 1f);
-      int v18 = Float.floatToRawIntBits(v10);
-      int v19 = v18 << 23;
-      float v20 = Float.intBitsToFloat(v19);
-      float v21 = v17 * v13;
-      boolean v22 = v9 < -87f;
-      float v23 = fma(v20, v21, v20);
-      float v24 = v22 ? 0f : v23;
-      boolean v25 = v7 < 0f;
-      float v26 = v25 ? v24 : 1f;
-      float v27 = v24 + 1f;
-      float v28 = v26 / v27;
-      float v29 = v4 * v4;
-      float v30 = fma(0.214064449f, v29, 1.59576917f);
-      float v31 = v30 * v4;
-      float v32 = 1f - v28;
-      float v33 = v28 * v32;
-      float v34 = fma(v33, v31, v28);
-      float v35 = deltas[i];
-      float v36 = v34 * v35;
-      deltas[i] = v36;
+      float v1 = Math.max(v0, -12f);
+      float v2 = Math.min(v1, 12f);
+      float v3 = v2 * v2;
+      float v4 = fma(0.0713548139f, v3, 1.59576917f);
+      float v5 = v4 * v2;
+      float v6 = Math.abs(v5);
+      float v7 = -v6;
+      float v8 = fma(v7, 1.44269502f, 12583039f);
+      float v9 = v8 - 12583039f;
+      float v10 = fma(v9, -0.693359375f, v7);
+      float v11 = fma(v9, 0.000212194442f, v10);
+      float v12 = fma(0.00833808072f, v11, 0.0418726243f);
+      float v13 = fma(v12, v11, 0.166668311f);
+      float v14 = fma(v13, v11, 0.499994010f);
+      float v15 = fma(v14, v11, 1f);
+      int v16 = Float.floatToRawIntBits(v8);
+      int v17 = v16 << 23;
+      float v18 = Float.intBitsToFloat(v17);
+      float v19 = v15 * v11;
+      boolean v20 = v7 < -87f;
+      float v21 = fma(v18, v19, v18);
+      float v22 = v20 ? 0f : v21;
+      boolean v23 = v5 < 0f;
+      float v24 = pick(v23, v22, 1f);
+      float v25 = v22 + 1f;
+      float v26 = v24 / v25;
+      float v27 = v2 * v2;
+      float v28 = fma(0.214064449f, v27, 1.59576917f);
+      float v29 = v28 * v2;
+      float v30 = 1f - v26;
+      float v31 = v26 * v30;
+      float v32 = fma(v31, v29, v26);
+      float v33 = deltas[i];
+      float v34 = v32 * v33;
+      deltas[i] = v34;
     }
   }
 
@@ -411,37 +406,36 @@ abstract class ScalarFormulas implements Formulas {
   public final void softplus(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = in[i];
-      boolean v1 = v0 < 0f;
-      float v2 = v1 ? 0f : v0;
-      float v3 = Math.abs(v0);
-      float v4 = -v3;
-      float v5 = fma(v4, 1.44269502f, 12583039f);
-      float v6 = v5 - 12583039f;
-      float v7 = fma(v6, -0.693359375f, v4);
-      float v8 = fma(v6, 0.000212194442f, v7);
-      float v9 = fma(0.00833808072f, v8, 0.0418726243f);
-      float v10 = fma(v9, v8, 0.166668311f);
-      float v11 = fma(v10, v8, 0.499994010f);
-      float v12 = fma(v11, v8, 1f);
-      int v13 = Float.floatToRawIntBits(v5);
-      int v14 = v13 << 23;
-      float v15 = Float.intBitsToFloat(v14);
-      float v16 = v12 * v8;
-      boolean v17 = v4 < -87f;
-      float v18 = fma(v15, v16, v15);
-      float v19 = v17 ? 0f : v18;
-      float v20 = v19 + 2f;
-      float v21 = v19 / v20;
-      float v22 = v21 * v21;
-      float v23 = fma(0.153846160f, v22, 0.181818187f);
-      float v24 = fma(v23, v22, 0.222222224f);
-      float v25 = fma(v24, v22, 0.285714298f);
-      float v26 = fma(v25, v22, 0.400000006f);
-      float v27 = fma(v26, v22, 0.666666687f);
-      float v28 = fma(v27, v22, 2f);
-      float v29 = v28 * v21;
-      float v30 = v2 + v29;
-      out[i] = v30;
+      float v1 = Math.max(v0, 0f);
+      float v2 = Math.abs(v0);
+      float v3 = -v2;
+      float v4 = fma(v3, 1.44269502f, 12583039f);
+      float v5 = v4 - 12583039f;
+      float v6 = fma(v5, -0.693359375f, v3);
+      float v7 = fma(v5, 0.000212194442f, v6);
+      float v8 = fma(0.00833808072f, v7, 0.0418726243f);
+      float v9 = fma(v8, v7, 0.166668311f);
+      float v10 = fma(v9, v7, 0.499994010f);
+      float v11 = fma(v10, v7, 1f);
+      int v12 = Float.floatToRawIntBits(v4);
+      int v13 = v12 << 23;
+      float v14 = Float.intBitsToFloat(v13);
+      float v15 = v11 * v7;
+      boolean v16 = v3 < -87f;
+      float v17 = fma(v14, v15, v14);
+      float v18 = v16 ? 0f : v17;
+      float v19 = v18 + 2f;
+      float v20 = v18 / v19;
+      float v21 = v20 * v20;
+      float v22 = fma(0.153846160f, v21, 0.181818187f);
+      float v23 = fma(v22, v21, 0.222222224f);
+      float v24 = fma(v23, v21, 0.285714298f);
+      float v25 = fma(v24, v21, 0.400000006f);
+      float v26 = fma(v25, v21, 0.666666687f);
+      float v27 = fma(v26, v21, 2f);
+      float v28 = v27 * v20;
+      float v29 = v1 + v28;
+      out[i] = v29;
     }
   }
 
@@ -467,7 +461,7 @@ abstract class ScalarFormulas implements Formulas {
       float v16 = fma(v13, v14, v13);
       float v17 = v15 ? 0f : v16;
       boolean v18 = v0 < 0f;
-      float v19 = v18 ? v17 : 1f;
+      float v19 = pick(v18, v17, 1f);
       float v20 = v17 + 1f;
       float v21 = v19 / v20;
       float v22 = deltas[i];
@@ -481,9 +475,9 @@ abstract class ScalarFormulas implements Formulas {
     for (int i = 0; i < count; i++) {
       float v0 = in[i];
       boolean v1 = v0 == v0;
-      float v2 = v1 ? 1f : v0;
+      float v2 = pick(v1, 1f, v0);
       boolean v3 = v0 < 0f;
-      float v4 = v3 ? low : v2;
+      float v4 = pick(v3, low, v2);
       out[i] = v4;
     }
   }
@@ -552,15 +546,13 @@ abstract class ScalarFormulas implements Formulas {
       float v1 = targets[i];
       float v2 = v0 - v1;
       float v3 = -limit;
-      boolean v4 = v2 < v3;
-      float v5 = v4 ? v3 : v2;
-      boolean v6 = limit < v5;
-      float v7 = v6 ? limit : v5;
-      float v8 = v7 * scale;
-      deltas[i] = v8;
-      float v10 = fma(v7, -0.5f, v2);
-      float v11 = v10 * v7;
-      terms[i] = v11;
+      float v4 = Math.max(v2, v3);
+      float v5 = Math.min(v4, limit);
+      float v6 = v5 * scale;
+      deltas[i] = v6;
+      float v8 = fma(v5, -0.5f, v2);
+      float v9 = v8 * v5;
+      terms[i] = v9;
     }
   }
 
@@ -572,7 +564,7 @@ abstract class ScalarFormulas implements Formulas {
       float v2 = v0 - v1;
       float v3 = Math.abs(v2);
       boolean v4 = v3 < 1.00000000E-15f;
-      float v5 = v4 ? 0f : v2;
+      float v5 = pick(v4, 0f, v2);
       float v6 = v5 * scale;
       deltas[i] = v6;
     }
@@ -584,38 +576,37 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = sums[i];
       float v1 = -v0;
       float v2 = targets[i];
-      boolean v3 = v0 < 0f;
-      float v4 = v3 ? 0f : v0;
-      float v5 = fma(v1, v2, v4);
-      float v6 = Math.abs(v0);
-      float v7 = -v6;
-      float v8 = fma(v7, 1.44269502f, 12583039f);
-      float v9 = v8 - 12583039f;
-      float v10 = fma(v9, -0.693359375f, v7);
-      float v11 = fma(v9, 0.000212194442f, v10);
-      float v12 = fma(0.00833808072f, v11, 0.0418726243f);
-      float v13 = fma(v12, v11, 0.166668311f);
-      float v14 = fma(v13, v11, 0.499994010f);
-      float v15 = fma(v14, v11, 1f);
-      int v16 = Float.floatToRawIntBits(v8);
-      int v17 = v16 << 23;
-      float v18 = Float.intBitsToFloat(v17);
-      float v19 = v15 * v11;
-      boolean v20 = v7 < -87f;
-      float v21 = fma(v18, v19, v18);
-      float v22 = v20 ? 0f : v21;
-      float v23 = v22 + 2f;
-      float v24 = v22 / v23;
-      float v25 = v24 * v24;
-      float v26 = fma(0.153846160f, v25, 0.181818187f);
-      float v27 = fma(v26, v25, 0.222222224f);
-      float v28 = fma(v27, v25, 0.285714298f);
-      float v29 = fma(v28, v25, 0.400000006f);
-      float v30 = fma(v29, v25, 0.666666687f);
-      float v31 = fma(v30, v25, 2f);
-      float v32 = v31 * v24;
-      float v33 = v5 + v32;
-      terms[i] = v33;
+      float v3 = Math.max(v0, 0f);
+      float v4 = fma(v1, v2, v3);
+      float v5 = Math.abs(v0);
+      float v6 = -v5;
+      float v7 = fma(v6, 1.44269502f, 12583039f);
+      float v8 = v7 - 12583039f;
+      float v9 = fma(v8, -0.693359375f, v6);
+      float v10 = fma(v8, 0.000212194442f, v9);
+      float v11 = fma(0.00833808072f, v10, 0.0418726243f);
+      float v12 = fma(v11, v10, 0.166668311f);
+      float v13 = fma(v12, v10, 0.499994010f);
+      float v14 = fma(v13, v10, 1f);
+      int v15 = Float.floatToRawIntBits(v7);
+      int v16 = v15 << 23;
+      float v17 = Float.intBitsToFloat(v16);
+      float v18 = v14 * v10;
+      boolean v19 = v6 < -87f;
+      float v20 = fma(v17, v18, v17);
+      float v21 = v19 ? 0f : v20;
+      float v22 = v21 + 2f;
+      float v23 = v21 / v22;
+      float v24 = v23 * v23;
+      float v25 = fma(0.153846160f, v24, 0.181818187f);
+      float v26 = fma(v25, v24, 0.222222224f);
+      float v27 = fma(v26, v24, 0.285714298f);
+      float v28 = fma(v27, v24, 0.400000006f);
+      float v29 = fma(v28, v24, 0.666666687f);
+      float v30 = fma(v29, v24, 2f);
+      float v31 = v30 * v23;
+      float v32 = v4 + v31;
+      terms[i] = v32;
     }
   }
 
@@ -668,9 +659,9 @@ abstract class ScalarFormulas implements Formulas {
     for (int i = 0; i < count; i++) {
       float v0 = outputs[i];
       boolean v1 = v0 == v0;
-      float v2 = v1 ? 1f : v0;
+      float v2 = pick(v1, 1f, v0);
       boolean v3 = v0 < 0f;
-      float v4 = v3 ? -1f : v2;
+      float v4 = pick(v3, -1f, v2);
       float v5 = targets[i];
       float v6 = v4 - v5;
       float v7 = v6 * scale;
@@ -693,6 +684,18 @@ abstract class ScalarFormulas implements Formulas {
   }
 
   @Override
+  public final void scaledSgd(float[] in, float factor, float[] weights, int at, float rate, int count) {
+    for (int i = 0; i < count; i++) {
+      float v0 = in[i];
+      float v1 = v0 * factor;
+      float v2 = weights[at + i];
+      float v3 = -rate;
+      float v4 = fma(v1, v3, v2);
+      weights[at + i] = v4;
+    }
+  }
+
+  @Override
   public final void momentum(float[] gradient, float[] velocity, int at, float keep, float ofGradient, float ofVelocity, float[] weights, float rate, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = gradient[i];
@@ -700,7 +703,7 @@ abstract class ScalarFormulas implements Formulas {
       float v2 = fma(v1, keep, v0);
       float v3 = Math.abs(v2);
       boolean v4 = v3 < 1.00000000E-30f;
-      float v5 = v4 ? 0f : v2;
+      float v5 = pick(v4, 0f, v2);
       velocity[at + i] = v5;
       float v7 = v0 * ofGradient;
       float v8 = fma(v5, ofVelocity, v7);
@@ -739,7 +742,7 @@ abstract class ScalarFormulas implements Formulas {
       float v3 = fma(v2, meanGain, v1);
       float v4 = Math.abs(v3);
       boolean v5 = v4 < 1.00000000E-30f;
-      float v6 = v5 ? 0f : v3;
+      float v6 = pick(v5, 0f, v3);
       means[at + i] = v6;
       float v8 = squares[at + i];
       float v9 = fma(v0, v0, 1.00000000E-30f);
@@ -762,30 +765,28 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = gradient[i];
       boolean v1 = 0f < v0;
       boolean v2 = v0 < 0f;
-      float v3 = v2 ? -1f : 0f;
-      float v4 = v1 ? 1f : v3;
+      float v3 = pick(v2, -1f, 0f);
+      float v4 = pick(v1, 1f, v3);
       float v5 = signs[at + i];
       float v6 = v4 * v5;
       boolean v7 = v6 < 0f;
       boolean v8 = 0f < v6;
-      float v9 = v8 ? 1.20000005f : 1f;
-      float v10 = v7 ? 0.5f : v9;
+      float v9 = pick(v8, 1.20000005f, 1f);
+      float v10 = pick(v7, 0.5f, v9);
       float v11 = sizes[at + i];
       boolean v12 = 0f < v11;
-      float v13 = v12 ? v11 : firstSize;
+      float v13 = pick(v12, v11, firstSize);
       float v14 = v13 * v10;
-      boolean v15 = v14 < 9.99999997E-7f;
-      float v16 = v15 ? 9.99999997E-7f : v14;
-      boolean v17 = 50f < v16;
-      float v18 = v17 ? 50f : v16;
-      float v19 = v7 ? 0f : v4;
-      signs[at + i] = v19;
-      sizes[at + i] = v18;
-      float v22 = v19 * v18;
-      float v23 = weights[at + i];
-      float v24 = -rate;
-      float v25 = fma(v22, v24, v23);
-      weights[at + i] = v25;
+      float v15 = Math.max(v14, 9.99999997E-7f);
+      float v16 = Math.min(v15, 50f);
+      float v17 = pick(v7, 0f, v4);
+      signs[at + i] = v17;
+      sizes[at + i] = v16;
+      float v20 = v17 * v16;
+      float v21 = weights[at + i];
+      float v22 = -rate;
+      float v23 = fma(v20, v22, v21);
+      weights[at + i] = v23;
     }
   }
 
@@ -796,7 +797,7 @@ abstract class ScalarFormulas implements Formulas {
       float v1 = weights[at + i];
       float v2 = Math.abs(v1);
       boolean v3 = v2 < 1.00000000E-30f;
-      float v4 = v3 ? 0f : v1;
+      float v4 = pick(v3, 0f, v1);
       weights[at + i] = v4;
       float v6 = fma(v4, l2, v0);
       gradient[i] = v6;
@@ -810,7 +811,7 @@ abstract class ScalarFormulas implements Formulas {
       float v1 = v0 * factor;
       float v2 = Math.abs(v1);
       boolean v3 = v2 < 1.00000000E-30f;
-      float v4 = v3 ? 0f : v1;
+      float v4 = pick(v3, 0f, v1);
       out[to + i] = v4;
     }
   }
@@ -858,7 +859,7 @@ abstract class ScalarFormulas implements Formulas {
       float v13 = Float.intBitsToFloat(v12);
       float v14 = v13 + -1f;
       boolean v15 = v14 < share;
-      float v16 = v15 ? 0f : gain;
+      float v16 = pick(v15, 0f, gain);
       float v17 = v0 * v16;
       out[i] = v17;
     }
@@ -910,10 +911,9 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = a[aAt + i];
       float v1 = b[bAt + i];
       boolean v2 = v1 == v1;
-      boolean v3 = v1 < v0;
-      float v4 = v3 ? v1 : v0;
-      float v5 = v2 ? v4 : v1;
-      out[outAt + i] = v5;
+      float v3 = Math.min(v0, v1);
+      float v4 = pick(v2, v3, v1);
+      out[outAt + i] = v4;
     }
   }
 
@@ -923,10 +923,9 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = a[aAt + i];
       float v1 = b[bAt + i];
       boolean v2 = v1 == v1;
-      boolean v3 = v0 < v1;
-      float v4 = v3 ? v1 : v0;
-      float v5 = v2 ? v4 : v1;
-      out[outAt + i] = v5;
+      float v3 = Math.max(v0, v1);
+      float v4 = pick(v2, v3, v1);
+      out[outAt + i] = v4;
     }
   }
 
@@ -936,7 +935,7 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = a[aAt + i];
       float v1 = b[bAt + i];
       boolean v2 = v0 < v1;
-      float v3 = v2 ? 1f : 0f;
+      float v3 = pick(v2, 1f, 0f);
       out[outAt + i] = v3;
     }
   }
@@ -947,7 +946,7 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = a[aAt + i];
       float v1 = b[bAt + i];
       boolean v2 = v0 == v1;
-      float v3 = v2 ? 1f : 0f;
+      float v3 = pick(v2, 1f, 0f);
       out[outAt + i] = v3;
     }
   }
@@ -959,7 +958,7 @@ abstract class ScalarFormulas implements Formulas {
       float v1 = b[bAt + i];
       boolean v2 = v0 == 0f;
       float v3 = c[cAt + i];
-      float v4 = v2 ? v3 : v1;
+      float v4 = pick(v2, v3, v1);
       out[outAt + i] = v4;
     }
   }
@@ -970,27 +969,26 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = a[aAt + i];
       boolean v1 = 88f < v0;
       float v2 = v0 + -1f;
-      boolean v3 = 88f < v2;
-      float v4 = v3 ? 88f : v2;
-      float v5 = v1 ? v4 : v0;
-      float v6 = fma(v5, 1.44269502f, 12583039f);
-      float v7 = v6 - 12583039f;
-      float v8 = fma(v7, -0.693359375f, v5);
-      float v9 = fma(v7, 0.000212194442f, v8);
-      float v10 = fma(0.00833808072f, v9, 0.0418726243f);
-      float v11 = fma(v10, v9, 0.166668311f);
-      float v12 = fma(v11, v9, 0.499994010f);
-      float v13 = fma(v12, v9, 1f);
-      int v14 = Float.floatToRawIntBits(v6);
-      int v15 = v14 << 23;
-      float v16 = Float.intBitsToFloat(v15);
-      float v17 = v13 * v9;
-      boolean v18 = v5 < -87f;
-      float v19 = fma(v16, v17, v16);
-      float v20 = v18 ? 0f : v19;
-      float v21 = v1 ? 2.71828175f : 1f;
-      float v22 = v20 * v21;
-      out[outAt + i] = v22;
+      float v3 = Math.min(v2, 88f);
+      float v4 = pick(v1, v3, v0);
+      float v5 = fma(v4, 1.44269502f, 12583039f);
+      float v6 = v5 - 12583039f;
+      float v7 = fma(v6, -0.693359375f, v4);
+      float v8 = fma(v6, 0.000212194442f, v7);
+      float v9 = fma(0.00833808072f, v8, 0.0418726243f);
+      float v10 = fma(v9, v8, 0.166668311f);
+      float v11 = fma(v10, v8, 0.499994010f);
+      float v12 = fma(v11, v8, 1f);
+      int v13 = Float.floatToRawIntBits(v5);
+      int v14 = v13 << 23;
+      float v15 = Float.intBitsToFloat(v14);
+      float v16 = v12 * v8;
+      boolean v17 = v4 < -87f;
+      float v18 = fma(v15, v16, v15);
+      float v19 = v17 ? 0f : v18;
+      float v20 = pick(v1, 2.71828175f, 1f);
+      float v21 = v19 * v20;
+      out[outAt + i] = v21;
     }
   }
 
@@ -1000,7 +998,7 @@ abstract class ScalarFormulas implements Formulas {
       float v0 = a[aAt + i];
       boolean v1 = v0 < 1.17549435E-38f;
       float v2 = v0 * 8388608f;
-      float v3 = v1 ? v2 : v0;
+      float v3 = pick(v1, v2, v0);
       int v4 = Float.floatToRawIntBits(v3);
       int v5 = v4 + 0x4afb0d;
       int v6 = v5 & 0x7fffff;
@@ -1026,15 +1024,15 @@ abstract class ScalarFormulas implements Formulas {
       float v26 = v3 - v3;
       float v27 = v25 + v26;
       float v28 = v27 + -15.9423847f;
-      float v29 = v1 ? v28 : v27;
+      float v29 = pick(v1, v28, v27);
       boolean v30 = 3.40282347E+38f < v0;
-      float v31 = v30 ? v0 : v29;
+      float v31 = pick(v30, v0, v29);
       boolean v32 = v0 == 0f;
-      float v33 = v32 ? 1f : 0f;
+      float v33 = pick(v32, 1f, 0f);
       float v34 = -v33;
       float v35 = v34 / 0f;
       boolean v36 = 0f < v0;
-      float v37 = v36 ? v31 : v35;
+      float v37 = pick(v36, v31, v35);
       out[outAt + i] = v37;
     }
   }
@@ -1084,7 +1082,7 @@ abstract class ScalarFormulas implements Formulas {
       float v30 = v29 * v18;
       boolean v31 = v1 < 0f;
       float v32 = 1f - v30;
-      float v33 = v31 ? v30 : v32;
+      float v33 = pick(v31, v30, v32);
       float v34 = v33 * 2f;
       float v35 = v34 + -1f;
       float v36 = v0 * v0;
@@ -1096,7 +1094,7 @@ abstract class ScalarFormulas implements Formulas {
       boolean v42 = v41 < 0.400000006f;
       float v43 = v40 * v0;
       float v44 = v43 * 1.12837923f;
-      float v45 = v42 ? v44 : v35;
+      float v45 = pick(v42, v44, v35);
       out[outAt + i] = v45;
     }
   }
@@ -1110,12 +1108,12 @@ abstract class ScalarFormulas implements Formulas {
       float v3 = v2 + -8388608f;
       boolean v4 = v1 < v3;
       float v5 = v3 + -1f;
-      float v6 = v4 ? v5 : v3;
+      float v6 = pick(v4, v5, v3);
       boolean v7 = v1 < 8388608f;
       boolean v8 = v0 < 0f;
       float v9 = -v6;
-      float v10 = v8 ? v9 : v6;
-      float v11 = v7 ? v10 : v0;
+      float v10 = pick(v8, v9, v6);
+      float v11 = pick(v7, v10, v0);
       out[outAt + i] = v11;
     }
   }

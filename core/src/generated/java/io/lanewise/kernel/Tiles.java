@@ -9,7 +9,7 @@ import jdk.incubator.vector.*;
 final class Tiles {
   private Tiles() {}
 
-  static void full8x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+  static void full8x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
     int a0 = aAt + 0 * aStride;
     int a1 = aAt + 1 * aStride;
     int a2 = aAt + 2 * aStride;
@@ -36,34 +36,97 @@ final class Tiles {
     FloatVector c6_1 = s1;
     FloatVector c7_0 = s0;
     FloatVector c7_1 = s1;
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * PANEL;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-      c6_0 = x6.fma(b0, c6_0);
-      c6_1 = x6.fma(b1, c6_1);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-      c7_0 = x7.fma(b0, c7_0);
-      c7_1 = x7.fma(b1, c7_1);
+    int k = 0;
+    for (; k < depth - 1; k += 2) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+      }
+      {
+        int p = bAt + k * PANEL + PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k + 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k + 1]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k + 1]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+      }
+    }
+    if (k < depth) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+      }
     }
     int o0 = cAt + 0 * cStride;
     int o1 = cAt + 1 * cStride;
@@ -114,27 +177,29 @@ final class Tiles {
     FloatVector c5_0 = s0;
     FloatVector c5_1 = s1;
     for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
+      {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
     }
     int o0 = cAt + 0 * cStride;
     int o1 = cAt + 1 * cStride;
@@ -183,27 +248,29 @@ final class Tiles {
     FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
     FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
     for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-      c4_0 = x4.fma(b0, c4_0);
-      c4_1 = x4.fma(b1, c4_1);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-      c5_0 = x5.fma(b0, c5_0);
-      c5_1 = x5.fma(b1, c5_1);
+      {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
     int o1 = cAt + Math.min(1, last) * cStride;
@@ -244,21 +311,23 @@ final class Tiles {
     FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
     FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
     for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      c0_1 = x0.fma(b1, c0_1);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      c1_1 = x1.fma(b1, c1_1);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      c2_1 = x2.fma(b1, c2_1);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      c3_1 = x3.fma(b1, c3_1);
+      {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+      }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
     int o1 = cAt + Math.min(1, last) * cStride;
@@ -301,24 +370,26 @@ final class Tiles {
     FloatVector c6_0 = FloatVector.fromArray(FLOATS, start, s6 + 0 * LANES);
     FloatVector c7_0 = FloatVector.fromArray(FLOATS, start, s7 + 0 * LANES);
     for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-      FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-      c0_0 = x0.fma(b0, c0_0);
-      FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-      c1_0 = x1.fma(b0, c1_0);
-      FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-      c2_0 = x2.fma(b0, c2_0);
-      FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-      c3_0 = x3.fma(b0, c3_0);
-      FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-      c4_0 = x4.fma(b0, c4_0);
-      FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-      c5_0 = x5.fma(b0, c5_0);
-      FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-      c6_0 = x6.fma(b0, c6_0);
-      FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-      c7_0 = x7.fma(b0, c7_0);
+      {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+      }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
     int o1 = cAt + Math.min(1, last) * cStride;
@@ -358,33 +429,35 @@ final class Tiles {
       FloatVector c7_0 = FloatVector.zero(FLOATS);
       FloatVector c7_1 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
+        {
+          int p = bAt + k * bStride, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+          c7_1 = x7.fma(b1, c7_1);
+        }
       }
       int o0 = cAt + (row + 0) * cStride;
       int o1 = cAt + (row + 1) * cStride;
@@ -424,21 +497,23 @@ final class Tiles {
       FloatVector c3_0 = FloatVector.zero(FLOATS);
       FloatVector c3_1 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
+        {
+          int p = bAt + k * bStride, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
       }
       int o0 = cAt + (row + 0) * cStride;
       int o1 = cAt + (row + 1) * cStride;
@@ -466,24 +541,26 @@ final class Tiles {
       FloatVector c6_0 = FloatVector.zero(FLOATS);
       FloatVector c7_0 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-        c5_0 = x5.fma(b0, c5_0);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-        c6_0 = x6.fma(b0, c6_0);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-        c7_0 = x7.fma(b0, c7_0);
+        {
+          int p = bAt + k * bStride, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+        }
       }
       int o0 = cAt + (row + 0) * cStride;
       int o1 = cAt + (row + 1) * cStride;
@@ -531,33 +608,35 @@ final class Tiles {
       FloatVector c7_0 = s7;
       FloatVector c7_1 = s7;
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+          c7_1 = x7.fma(b1, c7_1);
+        }
       }
       int o = cAt + row * PANEL;
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
@@ -595,21 +674,23 @@ final class Tiles {
       FloatVector c3_0 = s3;
       FloatVector c3_1 = s3;
       for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
       }
       int o = cAt + row * PANEL;
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));

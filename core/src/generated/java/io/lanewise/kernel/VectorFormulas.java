@@ -51,22 +51,20 @@ abstract class VectorFormulas implements Formulas {
   public final void tanh(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
-      VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -8.05043602f));
-      FloatVector v2 = v0.blend(FloatVector.broadcast(FLOATS, -8.05043602f), v1);
-      VectorMask<Float> v3 = FloatVector.broadcast(FLOATS, 8.05043602f).compare(VectorOperators.LT, v2);
-      FloatVector v4 = v2.blend(FloatVector.broadcast(FLOATS, 8.05043602f), v3);
-      FloatVector v5 = v4.mul(v4);
-      FloatVector v6 = FloatVector.broadcast(FLOATS, 1.49031258E-8f).fma(v5, FloatVector.broadcast(FLOATS, 0.0000216831395f));
-      FloatVector v7 = v6.fma(v5, FloatVector.broadcast(FLOATS, 0.00355952489f));
-      FloatVector v8 = v7.fma(v5, FloatVector.broadcast(FLOATS, 0.134345353f));
-      FloatVector v9 = v8.fma(v5, FloatVector.broadcast(FLOATS, 1f));
-      FloatVector v10 = FloatVector.broadcast(FLOATS, 8.39638290E-7f).fma(v5, FloatVector.broadcast(FLOATS, 0.000339104328f));
-      FloatVector v11 = v10.fma(v5, FloatVector.broadcast(FLOATS, 0.0261191651f));
-      FloatVector v12 = v11.fma(v5, FloatVector.broadcast(FLOATS, 0.467678636f));
-      FloatVector v13 = v12.fma(v5, FloatVector.broadcast(FLOATS, 1f));
-      FloatVector v14 = v4.mul(v9);
-      FloatVector v15 = v14.div(v13);
-      v15.intoArray(out, i);
+      FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -8.05043602f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -8.05043602f)));
+      FloatVector v2 = v1.blend(FloatVector.broadcast(FLOATS, 8.05043602f), v1.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 8.05043602f)));
+      FloatVector v3 = v2.mul(v2);
+      FloatVector v4 = FloatVector.broadcast(FLOATS, 1.49031258E-8f).fma(v3, FloatVector.broadcast(FLOATS, 0.0000216831395f));
+      FloatVector v5 = v4.fma(v3, FloatVector.broadcast(FLOATS, 0.00355952489f));
+      FloatVector v6 = v5.fma(v3, FloatVector.broadcast(FLOATS, 0.134345353f));
+      FloatVector v7 = v6.fma(v3, FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v8 = FloatVector.broadcast(FLOATS, 8.39638290E-7f).fma(v3, FloatVector.broadcast(FLOATS, 0.000339104328f));
+      FloatVector v9 = v8.fma(v3, FloatVector.broadcast(FLOATS, 0.0261191651f));
+      FloatVector v10 = v9.fma(v3, FloatVector.broadcast(FLOATS, 0.467678636f));
+      FloatVector v11 = v10.fma(v3, FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v12 = v2.mul(v7);
+      FloatVector v13 = v12.div(v11);
+      v13.intoArray(out, i);
     }
   }
 
@@ -86,9 +84,8 @@ abstract class VectorFormulas implements Formulas {
   public final void relu(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
-      VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
-      FloatVector v2 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v1);
-      v2.intoArray(out, i);
+      FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f)));
+      v1.intoArray(out, i);
     }
   }
 
@@ -131,27 +128,26 @@ abstract class VectorFormulas implements Formulas {
   public final void elu(float[] in, float alpha, float gain, float[] out, int count) {
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
-      VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -20f));
-      FloatVector v2 = v0.blend(FloatVector.broadcast(FLOATS, -20f), v1);
-      FloatVector v3 = v2.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v4 = v3.sub(FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v5 = v4.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v2);
-      FloatVector v6 = v4.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v5);
-      FloatVector v7 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v6, FloatVector.broadcast(FLOATS, 0.0418726243f));
-      FloatVector v8 = v7.fma(v6, FloatVector.broadcast(FLOATS, 0.166668311f));
-      FloatVector v9 = v8.fma(v6, FloatVector.broadcast(FLOATS, 0.499994010f));
-      FloatVector v10 = v9.fma(v6, FloatVector.broadcast(FLOATS, 1f));
-      IntVector v11 = v3.reinterpretAsInts();
-      IntVector v12 = v11.lanewise(VectorOperators.LSHL, 23);
-      FloatVector v13 = v12.reinterpretAsFloats();
-      FloatVector v14 = v10.mul(v6);
-      FloatVector v15 = v13.add(FloatVector.broadcast(FLOATS, -1f));
-      FloatVector v16 = v13.fma(v14, v15);
-      FloatVector v17 = v16.mul(FloatVector.broadcast(FLOATS, alpha));
-      VectorMask<Float> v18 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
-      FloatVector v19 = v0.mul(FloatVector.broadcast(FLOATS, gain));
-      FloatVector v20 = v17.blend(v19, v18);
-      v20.intoArray(out, i);
+      FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -20f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -20f)));
+      FloatVector v2 = v1.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v3 = v2.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v4 = v3.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v1);
+      FloatVector v5 = v3.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v4);
+      FloatVector v6 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v5, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v7 = v6.fma(v5, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v8 = v7.fma(v5, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v9 = v8.fma(v5, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v10 = v2.reinterpretAsInts();
+      IntVector v11 = v10.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v12 = v11.reinterpretAsFloats();
+      FloatVector v13 = v9.mul(v5);
+      FloatVector v14 = v12.add(FloatVector.broadcast(FLOATS, -1f));
+      FloatVector v15 = v12.fma(v13, v14);
+      FloatVector v16 = v15.mul(FloatVector.broadcast(FLOATS, alpha));
+      VectorMask<Float> v17 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
+      FloatVector v18 = v0.mul(FloatVector.broadcast(FLOATS, gain));
+      FloatVector v19 = v16.blend(v18, v17);
+      v19.intoArray(out, i);
     }
   }
 
@@ -369,43 +365,41 @@ abstract class VectorFormulas implements Formulas {
   public final void geluTanhBack(float[] sums, float[] deltas, int count) {
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
-      VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -12f));
-      FloatVector v2 = v0.blend(FloatVector.broadcast(FLOATS, -12f), v1);
-      VectorMask<Float> v3 = FloatVector.broadcast(FLOATS, 12f).compare(VectorOperators.LT, v2);
-      FloatVector v4 = v2.blend(FloatVector.broadcast(FLOATS, 12f), v3);
-      FloatVector v5 = v4.mul(v4);
-      FloatVector v6 = FloatVector.broadcast(FLOATS, 0.0713548139f).fma(v5, FloatVector.broadcast(FLOATS, 1.59576917f));
-      FloatVector v7 = v6.mul(v4);
-      FloatVector v8 = v7.abs();
-      FloatVector v9 = v8.neg();
-      FloatVector v10 = v9.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v11 = v10.sub(FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v12 = v11.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v9);
-      FloatVector v13 = v11.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v12);
-      FloatVector v14 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v13, FloatVector.broadcast(FLOATS, 0.0418726243f));
-      FloatVector v15 = v14.fma(v13, FloatVector.broadcast(FLOATS, 0.166668311f));
-      FloatVector v16 = v15.fma(v13, FloatVector.broadcast(FLOATS, 0.499994010f));
-      FloatVector v17 = v16.fma(v13, FloatVector.broadcast(FLOATS, 1f));
-      IntVector v18 = v10.reinterpretAsInts();
-      IntVector v19 = v18.lanewise(VectorOperators.LSHL, 23);
-      FloatVector v20 = v19.reinterpretAsFloats();
-      FloatVector v21 = v17.mul(v13);
-      VectorMask<Float> v22 = v9.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
-      FloatVector v23 = v20.fma(v21, v20);
-      FloatVector v24 = v23.blend(FloatVector.broadcast(FLOATS, 0f), v22);
-      VectorMask<Float> v25 = v7.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
-      FloatVector v26 = FloatVector.broadcast(FLOATS, 1f).blend(v24, v25);
-      FloatVector v27 = v24.add(FloatVector.broadcast(FLOATS, 1f));
-      FloatVector v28 = v26.div(v27);
-      FloatVector v29 = v4.mul(v4);
-      FloatVector v30 = FloatVector.broadcast(FLOATS, 0.214064449f).fma(v29, FloatVector.broadcast(FLOATS, 1.59576917f));
-      FloatVector v31 = v30.mul(v4);
-      FloatVector v32 = FloatVector.broadcast(FLOATS, 1f).sub(v28);
-      FloatVector v33 = v28.mul(v32);
-      FloatVector v34 = v33.fma(v31, v28);
-      FloatVector v35 = FloatVector.fromArray(FLOATS, deltas, i);
-      FloatVector v36 = v34.mul(v35);
-      v36.intoArray(deltas, i);
+      FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -12f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -12f)));
+      FloatVector v2 = v1.blend(FloatVector.broadcast(FLOATS, 12f), v1.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 12f)));
+      FloatVector v3 = v2.mul(v2);
+      FloatVector v4 = FloatVector.broadcast(FLOATS, 0.0713548139f).fma(v3, FloatVector.broadcast(FLOATS, 1.59576917f));
+      FloatVector v5 = v4.mul(v2);
+      FloatVector v6 = v5.abs();
+      FloatVector v7 = v6.neg();
+      FloatVector v8 = v7.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v9 = v8.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v10 = v9.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v7);
+      FloatVector v11 = v9.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v10);
+      FloatVector v12 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v11, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v13 = v12.fma(v11, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v14 = v13.fma(v11, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v15 = v14.fma(v11, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v16 = v8.reinterpretAsInts();
+      IntVector v17 = v16.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v18 = v17.reinterpretAsFloats();
+      FloatVector v19 = v15.mul(v11);
+      VectorMask<Float> v20 = v7.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
+      FloatVector v21 = v18.fma(v19, v18);
+      FloatVector v22 = v21.blend(FloatVector.broadcast(FLOATS, 0f), v20);
+      VectorMask<Float> v23 = v5.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
+      FloatVector v24 = FloatVector.broadcast(FLOATS, 1f).blend(v22, v23);
+      FloatVector v25 = v22.add(FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v26 = v24.div(v25);
+      FloatVector v27 = v2.mul(v2);
+      FloatVector v28 = FloatVector.broadcast(FLOATS, 0.214064449f).fma(v27, FloatVector.broadcast(FLOATS, 1.59576917f));
+      FloatVector v29 = v28.mul(v2);
+      FloatVector v30 = FloatVector.broadcast(FLOATS, 1f).sub(v26);
+      FloatVector v31 = v26.mul(v30);
+      FloatVector v32 = v31.fma(v29, v26);
+      FloatVector v33 = FloatVector.fromArray(FLOATS, deltas, i);
+      FloatVector v34 = v32.mul(v33);
+      v34.intoArray(deltas, i);
     }
   }
 
@@ -413,37 +407,36 @@ abstract class VectorFormulas implements Formulas {
   public final void softplus(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
-      VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
-      FloatVector v2 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v1);
-      FloatVector v3 = v0.abs();
-      FloatVector v4 = v3.neg();
-      FloatVector v5 = v4.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v6 = v5.sub(FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v7 = v6.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v4);
-      FloatVector v8 = v6.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v7);
-      FloatVector v9 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v8, FloatVector.broadcast(FLOATS, 0.0418726243f));
-      FloatVector v10 = v9.fma(v8, FloatVector.broadcast(FLOATS, 0.166668311f));
-      FloatVector v11 = v10.fma(v8, FloatVector.broadcast(FLOATS, 0.499994010f));
-      FloatVector v12 = v11.fma(v8, FloatVector.broadcast(FLOATS, 1f));
-      IntVector v13 = v5.reinterpretAsInts();
-      IntVector v14 = v13.lanewise(VectorOperators.LSHL, 23);
-      FloatVector v15 = v14.reinterpretAsFloats();
-      FloatVector v16 = v12.mul(v8);
-      VectorMask<Float> v17 = v4.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
-      FloatVector v18 = v15.fma(v16, v15);
-      FloatVector v19 = v18.blend(FloatVector.broadcast(FLOATS, 0f), v17);
-      FloatVector v20 = v19.add(FloatVector.broadcast(FLOATS, 2f));
-      FloatVector v21 = v19.div(v20);
-      FloatVector v22 = v21.mul(v21);
-      FloatVector v23 = FloatVector.broadcast(FLOATS, 0.153846160f).fma(v22, FloatVector.broadcast(FLOATS, 0.181818187f));
-      FloatVector v24 = v23.fma(v22, FloatVector.broadcast(FLOATS, 0.222222224f));
-      FloatVector v25 = v24.fma(v22, FloatVector.broadcast(FLOATS, 0.285714298f));
-      FloatVector v26 = v25.fma(v22, FloatVector.broadcast(FLOATS, 0.400000006f));
-      FloatVector v27 = v26.fma(v22, FloatVector.broadcast(FLOATS, 0.666666687f));
-      FloatVector v28 = v27.fma(v22, FloatVector.broadcast(FLOATS, 2f));
-      FloatVector v29 = v28.mul(v21);
-      FloatVector v30 = v2.add(v29);
-      v30.intoArray(out, i);
+      FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f)));
+      FloatVector v2 = v0.abs();
+      FloatVector v3 = v2.neg();
+      FloatVector v4 = v3.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v5 = v4.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v6 = v5.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v3);
+      FloatVector v7 = v5.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v6);
+      FloatVector v8 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v7, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v9 = v8.fma(v7, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v10 = v9.fma(v7, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v11 = v10.fma(v7, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v12 = v4.reinterpretAsInts();
+      IntVector v13 = v12.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v14 = v13.reinterpretAsFloats();
+      FloatVector v15 = v11.mul(v7);
+      VectorMask<Float> v16 = v3.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
+      FloatVector v17 = v14.fma(v15, v14);
+      FloatVector v18 = v17.blend(FloatVector.broadcast(FLOATS, 0f), v16);
+      FloatVector v19 = v18.add(FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v20 = v18.div(v19);
+      FloatVector v21 = v20.mul(v20);
+      FloatVector v22 = FloatVector.broadcast(FLOATS, 0.153846160f).fma(v21, FloatVector.broadcast(FLOATS, 0.181818187f));
+      FloatVector v23 = v22.fma(v21, FloatVector.broadcast(FLOATS, 0.222222224f));
+      FloatVector v24 = v23.fma(v21, FloatVector.broadcast(FLOATS, 0.285714298f));
+      FloatVector v25 = v24.fma(v21, FloatVector.broadcast(FLOATS, 0.400000006f));
+      FloatVector v26 = v25.fma(v21, FloatVector.broadcast(FLOATS, 0.666666687f));
+      FloatVector v27 = v26.fma(v21, FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v28 = v27.mul(v20);
+      FloatVector v29 = v1.add(v28);
+      v29.intoArray(out, i);
     }
   }
 
@@ -554,15 +547,13 @@ abstract class VectorFormulas implements Formulas {
       FloatVector v1 = FloatVector.fromArray(FLOATS, targets, i);
       FloatVector v2 = v0.sub(v1);
       FloatVector v3 = FloatVector.broadcast(FLOATS, limit).neg();
-      VectorMask<Float> v4 = v2.compare(VectorOperators.LT, v3);
-      FloatVector v5 = v2.blend(v3, v4);
-      VectorMask<Float> v6 = FloatVector.broadcast(FLOATS, limit).compare(VectorOperators.LT, v5);
-      FloatVector v7 = v5.blend(FloatVector.broadcast(FLOATS, limit), v6);
-      FloatVector v8 = v7.mul(FloatVector.broadcast(FLOATS, scale));
-      v8.intoArray(deltas, i);
-      FloatVector v10 = v7.fma(FloatVector.broadcast(FLOATS, -0.5f), v2);
-      FloatVector v11 = v10.mul(v7);
-      v11.intoArray(terms, i);
+      FloatVector v4 = v2.blend(v3, v2.compare(VectorOperators.LT, v3));
+      FloatVector v5 = v4.blend(FloatVector.broadcast(FLOATS, limit), v4.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, limit)));
+      FloatVector v6 = v5.mul(FloatVector.broadcast(FLOATS, scale));
+      v6.intoArray(deltas, i);
+      FloatVector v8 = v5.fma(FloatVector.broadcast(FLOATS, -0.5f), v2);
+      FloatVector v9 = v8.mul(v5);
+      v9.intoArray(terms, i);
     }
   }
 
@@ -586,38 +577,37 @@ abstract class VectorFormulas implements Formulas {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.neg();
       FloatVector v2 = FloatVector.fromArray(FLOATS, targets, i);
-      VectorMask<Float> v3 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
-      FloatVector v4 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v3);
-      FloatVector v5 = v1.fma(v2, v4);
-      FloatVector v6 = v0.abs();
-      FloatVector v7 = v6.neg();
-      FloatVector v8 = v7.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v9 = v8.sub(FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v10 = v9.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v7);
-      FloatVector v11 = v9.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v10);
-      FloatVector v12 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v11, FloatVector.broadcast(FLOATS, 0.0418726243f));
-      FloatVector v13 = v12.fma(v11, FloatVector.broadcast(FLOATS, 0.166668311f));
-      FloatVector v14 = v13.fma(v11, FloatVector.broadcast(FLOATS, 0.499994010f));
-      FloatVector v15 = v14.fma(v11, FloatVector.broadcast(FLOATS, 1f));
-      IntVector v16 = v8.reinterpretAsInts();
-      IntVector v17 = v16.lanewise(VectorOperators.LSHL, 23);
-      FloatVector v18 = v17.reinterpretAsFloats();
-      FloatVector v19 = v15.mul(v11);
-      VectorMask<Float> v20 = v7.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
-      FloatVector v21 = v18.fma(v19, v18);
-      FloatVector v22 = v21.blend(FloatVector.broadcast(FLOATS, 0f), v20);
-      FloatVector v23 = v22.add(FloatVector.broadcast(FLOATS, 2f));
-      FloatVector v24 = v22.div(v23);
-      FloatVector v25 = v24.mul(v24);
-      FloatVector v26 = FloatVector.broadcast(FLOATS, 0.153846160f).fma(v25, FloatVector.broadcast(FLOATS, 0.181818187f));
-      FloatVector v27 = v26.fma(v25, FloatVector.broadcast(FLOATS, 0.222222224f));
-      FloatVector v28 = v27.fma(v25, FloatVector.broadcast(FLOATS, 0.285714298f));
-      FloatVector v29 = v28.fma(v25, FloatVector.broadcast(FLOATS, 0.400000006f));
-      FloatVector v30 = v29.fma(v25, FloatVector.broadcast(FLOATS, 0.666666687f));
-      FloatVector v31 = v30.fma(v25, FloatVector.broadcast(FLOATS, 2f));
-      FloatVector v32 = v31.mul(v24);
-      FloatVector v33 = v5.add(v32);
-      v33.intoArray(terms, i);
+      FloatVector v3 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f)));
+      FloatVector v4 = v1.fma(v2, v3);
+      FloatVector v5 = v0.abs();
+      FloatVector v6 = v5.neg();
+      FloatVector v7 = v6.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v8 = v7.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v9 = v8.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v6);
+      FloatVector v10 = v8.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v9);
+      FloatVector v11 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v10, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v12 = v11.fma(v10, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v13 = v12.fma(v10, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v14 = v13.fma(v10, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v15 = v7.reinterpretAsInts();
+      IntVector v16 = v15.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v17 = v16.reinterpretAsFloats();
+      FloatVector v18 = v14.mul(v10);
+      VectorMask<Float> v19 = v6.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
+      FloatVector v20 = v17.fma(v18, v17);
+      FloatVector v21 = v20.blend(FloatVector.broadcast(FLOATS, 0f), v19);
+      FloatVector v22 = v21.add(FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v23 = v21.div(v22);
+      FloatVector v24 = v23.mul(v23);
+      FloatVector v25 = FloatVector.broadcast(FLOATS, 0.153846160f).fma(v24, FloatVector.broadcast(FLOATS, 0.181818187f));
+      FloatVector v26 = v25.fma(v24, FloatVector.broadcast(FLOATS, 0.222222224f));
+      FloatVector v27 = v26.fma(v24, FloatVector.broadcast(FLOATS, 0.285714298f));
+      FloatVector v28 = v27.fma(v24, FloatVector.broadcast(FLOATS, 0.400000006f));
+      FloatVector v29 = v28.fma(v24, FloatVector.broadcast(FLOATS, 0.666666687f));
+      FloatVector v30 = v29.fma(v24, FloatVector.broadcast(FLOATS, 2f));
+      FloatVector v31 = v30.mul(v23);
+      FloatVector v32 = v4.add(v31);
+      v32.intoArray(terms, i);
     }
   }
 
@@ -691,6 +681,18 @@ abstract class VectorFormulas implements Formulas {
       FloatVector v2 = FloatVector.broadcast(FLOATS, rate).neg();
       FloatVector v3 = v0.fma(v2, v1);
       v3.intoArray(weights, at + i);
+    }
+  }
+
+  @Override
+  public final void scaledSgd(float[] in, float factor, float[] weights, int at, float rate, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
+      FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, factor));
+      FloatVector v2 = FloatVector.fromArray(FLOATS, weights, at + i);
+      FloatVector v3 = FloatVector.broadcast(FLOATS, rate).neg();
+      FloatVector v4 = v1.fma(v3, v2);
+      v4.intoArray(weights, at + i);
     }
   }
 
@@ -776,18 +778,16 @@ abstract class VectorFormulas implements Formulas {
       VectorMask<Float> v12 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v11);
       FloatVector v13 = FloatVector.broadcast(FLOATS, firstSize).blend(v11, v12);
       FloatVector v14 = v13.mul(v10);
-      VectorMask<Float> v15 = v14.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 9.99999997E-7f));
-      FloatVector v16 = v14.blend(FloatVector.broadcast(FLOATS, 9.99999997E-7f), v15);
-      VectorMask<Float> v17 = FloatVector.broadcast(FLOATS, 50f).compare(VectorOperators.LT, v16);
-      FloatVector v18 = v16.blend(FloatVector.broadcast(FLOATS, 50f), v17);
-      FloatVector v19 = v4.blend(FloatVector.broadcast(FLOATS, 0f), v7);
-      v19.intoArray(signs, at + i);
-      v18.intoArray(sizes, at + i);
-      FloatVector v22 = v19.mul(v18);
-      FloatVector v23 = FloatVector.fromArray(FLOATS, weights, at + i);
-      FloatVector v24 = FloatVector.broadcast(FLOATS, rate).neg();
-      FloatVector v25 = v22.fma(v24, v23);
-      v25.intoArray(weights, at + i);
+      FloatVector v15 = v14.blend(FloatVector.broadcast(FLOATS, 9.99999997E-7f), v14.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 9.99999997E-7f)));
+      FloatVector v16 = v15.blend(FloatVector.broadcast(FLOATS, 50f), v15.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 50f)));
+      FloatVector v17 = v4.blend(FloatVector.broadcast(FLOATS, 0f), v7);
+      v17.intoArray(signs, at + i);
+      v16.intoArray(sizes, at + i);
+      FloatVector v20 = v17.mul(v16);
+      FloatVector v21 = FloatVector.fromArray(FLOATS, weights, at + i);
+      FloatVector v22 = FloatVector.broadcast(FLOATS, rate).neg();
+      FloatVector v23 = v20.fma(v22, v21);
+      v23.intoArray(weights, at + i);
     }
   }
 
@@ -912,10 +912,9 @@ abstract class VectorFormulas implements Formulas {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
       VectorMask<Float> v2 = v1.compare(VectorOperators.EQ, v1);
-      VectorMask<Float> v3 = v1.compare(VectorOperators.LT, v0);
-      FloatVector v4 = v0.blend(v1, v3);
-      FloatVector v5 = v1.blend(v4, v2);
-      v5.intoArray(out, outAt + i);
+      FloatVector v3 = v0.blend(v1, v0.compare(VectorOperators.GT, v1));
+      FloatVector v4 = v1.blend(v3, v2);
+      v4.intoArray(out, outAt + i);
     }
   }
 
@@ -925,10 +924,9 @@ abstract class VectorFormulas implements Formulas {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
       VectorMask<Float> v2 = v1.compare(VectorOperators.EQ, v1);
-      VectorMask<Float> v3 = v0.compare(VectorOperators.LT, v1);
-      FloatVector v4 = v0.blend(v1, v3);
-      FloatVector v5 = v1.blend(v4, v2);
-      v5.intoArray(out, outAt + i);
+      FloatVector v3 = v0.blend(v1, v0.compare(VectorOperators.LT, v1));
+      FloatVector v4 = v1.blend(v3, v2);
+      v4.intoArray(out, outAt + i);
     }
   }
 
@@ -972,27 +970,26 @@ abstract class VectorFormulas implements Formulas {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 88f).compare(VectorOperators.LT, v0);
       FloatVector v2 = v0.add(FloatVector.broadcast(FLOATS, -1f));
-      VectorMask<Float> v3 = FloatVector.broadcast(FLOATS, 88f).compare(VectorOperators.LT, v2);
-      FloatVector v4 = v2.blend(FloatVector.broadcast(FLOATS, 88f), v3);
-      FloatVector v5 = v0.blend(v4, v1);
-      FloatVector v6 = v5.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v7 = v6.sub(FloatVector.broadcast(FLOATS, 12583039f));
-      FloatVector v8 = v7.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v5);
-      FloatVector v9 = v7.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v8);
-      FloatVector v10 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v9, FloatVector.broadcast(FLOATS, 0.0418726243f));
-      FloatVector v11 = v10.fma(v9, FloatVector.broadcast(FLOATS, 0.166668311f));
-      FloatVector v12 = v11.fma(v9, FloatVector.broadcast(FLOATS, 0.499994010f));
-      FloatVector v13 = v12.fma(v9, FloatVector.broadcast(FLOATS, 1f));
-      IntVector v14 = v6.reinterpretAsInts();
-      IntVector v15 = v14.lanewise(VectorOperators.LSHL, 23);
-      FloatVector v16 = v15.reinterpretAsFloats();
-      FloatVector v17 = v13.mul(v9);
-      VectorMask<Float> v18 = v5.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
-      FloatVector v19 = v16.fma(v17, v16);
-      FloatVector v20 = v19.blend(FloatVector.broadcast(FLOATS, 0f), v18);
-      FloatVector v21 = FloatVector.broadcast(FLOATS, 1f).blend(FloatVector.broadcast(FLOATS, 2.71828175f), v1);
-      FloatVector v22 = v20.mul(v21);
-      v22.intoArray(out, outAt + i);
+      FloatVector v3 = v2.blend(FloatVector.broadcast(FLOATS, 88f), v2.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 88f)));
+      FloatVector v4 = v0.blend(v3, v1);
+      FloatVector v5 = v4.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v6 = v5.sub(FloatVector.broadcast(FLOATS, 12583039f));
+      FloatVector v7 = v6.fma(FloatVector.broadcast(FLOATS, -0.693359375f), v4);
+      FloatVector v8 = v6.fma(FloatVector.broadcast(FLOATS, 0.000212194442f), v7);
+      FloatVector v9 = FloatVector.broadcast(FLOATS, 0.00833808072f).fma(v8, FloatVector.broadcast(FLOATS, 0.0418726243f));
+      FloatVector v10 = v9.fma(v8, FloatVector.broadcast(FLOATS, 0.166668311f));
+      FloatVector v11 = v10.fma(v8, FloatVector.broadcast(FLOATS, 0.499994010f));
+      FloatVector v12 = v11.fma(v8, FloatVector.broadcast(FLOATS, 1f));
+      IntVector v13 = v5.reinterpretAsInts();
+      IntVector v14 = v13.lanewise(VectorOperators.LSHL, 23);
+      FloatVector v15 = v14.reinterpretAsFloats();
+      FloatVector v16 = v12.mul(v8);
+      VectorMask<Float> v17 = v4.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -87f));
+      FloatVector v18 = v15.fma(v16, v15);
+      FloatVector v19 = v18.blend(FloatVector.broadcast(FLOATS, 0f), v17);
+      FloatVector v20 = FloatVector.broadcast(FLOATS, 1f).blend(FloatVector.broadcast(FLOATS, 2.71828175f), v1);
+      FloatVector v21 = v19.mul(v20);
+      v21.intoArray(out, outAt + i);
     }
   }
 

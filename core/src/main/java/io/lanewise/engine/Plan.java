@@ -11,14 +11,14 @@ public final class Plan {
   /** The widest value; it keeps every index into a block within an int. */
   public static final int MOST_WIDTH = 1 << 24;
 
-  /** A multiple of each tile's height and of a group. More rows would only crowd the cache. */
-  private static final int NEAR_ROWS = 96;
+  /** Weights that leave room in the first-level cache for a block of few rows. */
+  private static final int NEAR_WEIGHTS = 8 * 1024;
 
   /** Weights that stay in the second-level cache from one block to the next. */
   private static final int CACHED_WEIGHTS = 128 * 1024;
 
-  /** Rows that repay fetching the weights from further away. */
-  private static final int FAR_ROWS = 2 * NEAR_ROWS;
+  /** A multiple of each tile's height and of a group. */
+  private static final int ROW_UNIT = 96;
 
   private static final int MOST_FLOATS = 1 << 20;
 
@@ -143,6 +143,8 @@ public final class Plan {
       perRow += width;
     }
     long fitting = Long.highestOneBit(Math.max(1, MOST_FLOATS / perRow));
-    return (int) Math.min(hasCachedWeights() ? NEAR_ROWS : FAR_ROWS, fitting);
+    // The further away the weights are, the more rows it takes to repay fetching them.
+    long units = parameters <= NEAR_WEIGHTS ? 1 : hasCachedWeights() ? 2 : 4;
+    return (int) Math.min(units * ROW_UNIT, fitting);
   }
 }

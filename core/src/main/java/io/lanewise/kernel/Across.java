@@ -63,13 +63,14 @@ public final class Across {
       return Double.NEGATIVE_INFINITY;
     }
     int vectors = (outputs + lanes - 1) / lanes;
-    // Narrow tiles wait for their loads, and tiles across outputs take longer to set up.
-    double acrossOutputs = inputs * (vectors + 0.4 / vectors) + 4 * vectors + 12;
-    return acrossOutputs - (inputs * 1.03 + 4) * Products.roundUp(outputs, 4) / lanes;
+    // The tile of a narrow last panel waits for its loads; tiles across outputs have more set-up.
+    double ragged = outputs % (2 * lanes) == 0 ? 0 : 0.35;
+    double acrossOutputs = inputs * (vectors + ragged) + 8 * vectors;
+    return acrossOutputs - (inputs + 2.0) * Products.roundUp(outputs, 4) / lanes;
   }
 
   /** The time to enter or leave this form, in the same unit. One column is both forms at once. */
   public static double turningCost(int lanes, int width) {
-    return width == 1 ? 0 : 10 * ((width + lanes - 1) / lanes);
+    return width == 1 ? 0 : 14 * ((width + lanes - 1) / lanes);
   }
 }

@@ -11,7 +11,7 @@ public final class Gradients {
   /** The most rows that a weight gradient sums at once. */
   public static final int MOST_ROWS = 256;
 
-  private static final float[] ZEROS = Kernels.buffer(Slice.FLOATS);
+  static final float[] ZEROS = Kernels.buffer(Slice.FLOATS);
   private static final float[] ONES = new float[MOST_ROWS];
 
   static {
@@ -81,7 +81,7 @@ public final class Gradients {
 
   /**
    * One slice of ∂E/∂W = δᵀ·in or of ∂E/∂b = Σ δ, summed over at most {@link #MOST_ROWS} rows, into
-   * a {@link Slice#buffer}. Zeros follow it, so that the padding of the weights stays zero.
+   * a {@link Slice#buffer}.
    */
   public void weightGradient(
       Weights w, Slice slice, float[] in, float[] deltas, int rows, float[] gradient) {
@@ -133,35 +133,34 @@ public final class Gradients {
           slice.width(),
           gradient);
     }
-    int length = slice.length();
-    if (length % Kernels.SLACK != 0) {
-      System.arraycopy(ZEROS, 0, gradient, length, Kernels.SLACK);
-    }
   }
 
   /**
-   * The plain rule for one row in a single pass, W ← W − rate·δᵀ·in, skipping zero inputs. It
-   * covers the leading panels whose width is whole vectors, and returns how many outputs that is.
+   * The plain rule for one row in a single pass, W ← W − rate·δᵀ·in, skipping zero inputs. {@code
+   * scratch} is a {@link Slice#buffer}.
    */
-  public int stepOneRow(Weights w, float[] in, float[] deltas, float rate) {
-    int covered = w.outputs % kernels.lanes() == 0 ? w.outputs : w.outputs & -w.panelWidth;
-    if (covered > 0) {
-      boolean scan = w.inputs > 64;
-      int count = scan ? kernels.listNonZeros(in, 0, w.inputs, list) : w.inputs;
-      for (int column = 0; column < covered; column += w.panelWidth) {
-        kernels.subtractOuter(
-            in,
-            scan ? list : EVERY,
-            count,
-            deltas,
-            column,
-            rate,
-            w.values,
-            w.panelAt(column),
-            w.widthAt(column));
-      }
-      kernels.sgd(deltas, w.values, 0, rate, covered);
+  public void stepOneRow(Weights w, float[] in, float[] deltas, float rate, float[] scratch) {
+    kernels.sgd(deltas, w.values, 0, rate, w.outputs);
+    if (w.outputs == 1) {
+      kernels.scaledSgd(in, deltas[0], w.values, w.panelAt(0), rate, w.inputs);
+      return;
     }
-    return covered;
+    boolean scan = w.inputs > 64;
+    int count = scan ? kernels.listNonZeros(in, 0, w.inputs, list) : w.inputs;
+    for (int column = 0; column < w.outputs; column += w.panelWidth) {
+      int width = w.widthAt(column);
+      int at = w.panelAt(column);
+      if ((width & (kernels.lanes() - 1)) == 0) {
+        kernels.subtractOuter(
+            in, scan ? list : EVERY, count, deltas, column, rate, w.values, at, width);
+        continue;
+      }
+      // Whole vectors would spill into the next row of a ragged panel, so it is updated flat.
+      for (int k = 0; k < w.inputs; k += Slice.ROWS) {
+        int inputs = Math.min(Slice.ROWS, w.inputs - k);
+        kernels.multiplyTransposed(in, k, 0, inputs, 1, deltas, column, 0, width, scratch);
+        kernels.sgd(scratch, w.values, at + k * width, rate, inputs * width);
+      }
+    }
   }
 }

@@ -147,7 +147,7 @@ public interface Kernels extends Formulas {
   /** Fills each row of {@code out}, rows × width, with that row's entry of {@code values}. */
   void spread(float[] values, int rows, int width, float[] out);
 
-  /** The largest value in each row of A, rows × width; NaN if the row has one. */
+  /** The largest value in each row of A, rows × width. For a row with NaN it may be any of them. */
   default void rowMaxima(float[] a, int rows, int width, float[] maxima) {
     for (int row = 0; row < rows; row++) {
       float top = Float.NEGATIVE_INFINITY;

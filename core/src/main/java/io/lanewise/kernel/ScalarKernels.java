@@ -11,6 +11,12 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
     return Selection.FMA ? Math.fma(a, b, c) : a * b + c;
   }
 
+  static float pick(boolean condition, float yes, float no) {
+    int yesBits = Float.floatToRawIntBits(yes);
+    int noBits = Float.floatToRawIntBits(no);
+    return Float.intBitsToFloat(condition ? yesBits : noBits);
+  }
+
   @Override
   public int lanes() {
     return 1;
@@ -143,11 +149,11 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
 
   @Override
   public float largestMagnitude(float[] a, int count) {
-    int top = 0;
+    float top = 0;
     for (int i = 0; i < count; i++) {
-      top = Math.max(top, Float.floatToRawIntBits(a[i]) & Integer.MAX_VALUE);
+      top = Math.max(top, Math.abs(a[i]));
     }
-    return Float.intBitsToFloat(top);
+    return top;
   }
 
   @Override

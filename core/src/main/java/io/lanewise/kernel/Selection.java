@@ -31,7 +31,7 @@ public final class Selection {
     if (vector && !VECTOR) {
       throw new IllegalStateException("the vector back end is not available: " + OBSTACLE);
     }
-    return vector ? VectorKernels.INSTANCE : new ScalarKernels();
+    return vector ? VectorKernels.create() : new ScalarKernels();
   }
 
   /** The width of the vectors in use, or 0. */

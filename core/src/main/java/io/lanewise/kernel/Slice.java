@@ -13,7 +13,7 @@ import java.util.List;
  */
 public record Slice(int firstInput, int inputs, int column, int width, int at) {
   /** A multiple of the slack and of each tile's height. */
-  private static final int ROWS = 48;
+  static final int ROWS = 48;
 
   static final int FLOATS = ROWS * 64;
 

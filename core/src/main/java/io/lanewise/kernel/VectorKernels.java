@@ -12,10 +12,13 @@ import jdk.incubator.vector.VectorOperators;
 
 /** The vector back end: it covers each product with the tiles that fit the registers. */
 final class VectorKernels extends VectorFormulas implements Kernels {
-  /** It has no scratch, so threads share it. */
-  static final Kernels INSTANCE = new VectorKernels();
+  /** A transposed square. */
+  private final float[] square = new float[LANES * LANES];
 
-  private VectorKernels() {}
+  /** Loads this class only when called, so that a JVM without the Vector API never sees it. */
+  static Kernels create() {
+    return new VectorKernels();
+  }
 
   @Override
   public int lanes() {
@@ -73,7 +76,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
           && left >= 8
           && left != 9
           && left != 10) {
-        Tiles.full8x2(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
+        Tiles.full8x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
         row += 8;
       } else if (left <= 4 || left == 7 || left == 8) {
         Tiles.part4x2(
@@ -250,15 +253,8 @@ final class VectorKernels extends VectorFormulas implements Kernels {
       int row = Math.max(0, Math.min(i, rows - LANES));
       for (int j = 0; j < columns; j += LANES) {
         int column = Math.max(0, Math.min(j, columns - LANES));
-        int from = aAt + row * aStride + column;
-        int to = cAt + column * cStride + row;
-        if (LANES == 16) {
-          Tiles.square16(a, from, aStride, c, to, cStride);
-        } else if (LANES == 8) {
-          Tiles.square8(a, from, aStride, c, to, cStride);
-        } else {
-          Tiles.square4(a, from, aStride, c, to, cStride);
-        }
+        transposeSquare(
+            a, aAt + row * aStride + column, aStride, c, cAt + column * cStride + row, cStride);
       }
     }
   }
@@ -300,6 +296,68 @@ final class VectorKernels extends VectorFormulas implements Kernels {
         column = 0;
         row++;
       }
+    }
+  }
+
+  @Override
+  public void rowMaxima(float[] a, int rows, int width, float[] maxima) {
+    if (rows < LANES) {
+      Kernels.super.rowMaxima(a, rows, width, maxima);
+    } else {
+      foldRows(a, rows, width, true, maxima);
+    }
+  }
+
+  @Override
+  public void rowSums(float[] a, int rows, int width, float[] sums) {
+    if (rows < LANES || width == 1) {
+      Kernels.super.rowSums(a, rows, width, sums);
+    } else {
+      foldRows(a, rows, width, false, sums);
+    }
+  }
+
+  /** Lanes run across rows, which keeps each sum in index order. */
+  private void foldRows(float[] a, int rows, int width, boolean maximum, float[] out) {
+    for (int i = 0; i < rows; i += LANES) {
+      int row = Math.min(i, rows - LANES);
+      for (int column = 0; column < width; column += LANES) {
+        transposeSquare(a, row * width + column, width, square, 0, LANES);
+        int count = Math.min(LANES, width - column);
+        if (maximum) {
+          foldMaximum(count, column == 0 ? square : out, column == 0 ? 0 : row, out, row);
+        } else {
+          foldSum(count, column == 0 ? Gradients.ZEROS : out, column == 0 ? 0 : row, out, row);
+        }
+      }
+    }
+  }
+
+  private void foldSum(int count, float[] start, int startAt, float[] out, int at) {
+    FloatVector sum = FloatVector.fromArray(FLOATS, start, startAt);
+    for (int i = 0; i < count; i++) {
+      sum = sum.add(FloatVector.fromArray(FLOATS, square, i * LANES));
+    }
+    sum.intoArray(out, at);
+  }
+
+  private void foldMaximum(int count, float[] start, int startAt, float[] out, int at) {
+    FloatVector top = FloatVector.fromArray(FLOATS, start, startAt);
+    for (int i = 0; i < count; i++) {
+      FloatVector next = FloatVector.fromArray(FLOATS, square, i * LANES);
+      top = top.blend(next, top.compare(VectorOperators.LT, next));
+    }
+    top.intoArray(out, at);
+  }
+
+  private static void transposeSquare(
+      float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    if (LANES == 16) {
+      Tiles.square16(a, aAt, aStride, c, cAt, cStride);
+    } else if (LANES == 8) {
+      Tiles.square8(a, aAt, aStride, c, cAt, cStride);
+    } else {
+      Tiles.square4(a, aAt, aStride, c, cAt, cStride);
     }
   }
 }

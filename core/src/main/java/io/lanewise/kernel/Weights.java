@@ -3,13 +3,19 @@ package io.lanewise.kernel;
 /**
  * A layer's biases and weights, in the order that the products read them.
  *
- * <p>The biases come first, padded to {@link Kernels#SLACK}. The outputs are then cut into panels
- * of {@code panelWidth}; a panel is inputs × width, row-major. The last panel is only as wide as
- * what is left, so no width costs memory for padding.
+ * <p>The biases come first, padded to {@link Kernels#SLACK}; padding may hold junk. The outputs are
+ * then cut into panels of {@code panelWidth}; a panel is inputs × width, row-major. The last panel
+ * is only as wide as what is left, so no width costs memory for padding.
  *
  * <p>Gradients and optimiser state use the same layout.
  */
 public final class Weights {
+  /**
+   * A very large array starts a heap region, and its header takes 16 bytes. This many floats more
+   * put its panels on cache lines.
+   */
+  private static final int LEAD = 12;
+
   public final int inputs;
   public final int outputs;
   public final int panelWidth;
@@ -22,7 +28,7 @@ public final class Weights {
     this.inputs = inputs;
     this.outputs = outputs;
     this.panelWidth = panelWidth;
-    firstPanel = Products.roundUp(outputs, Kernels.SLACK);
+    firstPanel = Products.roundUp(outputs, Kernels.SLACK) + LEAD;
     values = Kernels.buffer(firstPanel + (long) inputs * outputs);
   }
 

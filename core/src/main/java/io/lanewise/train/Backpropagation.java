@@ -121,26 +121,23 @@ final class Backpropagation {
 
   /** Acts on all weights, with the rows at hand. */
   void forEachSlice(Action action, float storedScale) {
-    int members = members();
+    int members = rows == 1 ? 1 : members();
     if (members > 1) {
       team.run(
           members, slices, (member, part) -> actOnPart(workers[member], action, part, storedScale));
       return;
     }
     Pass pass = whole.pass;
+
     boolean rankOne = action == Action.UPDATE && rows == 1 && update.isPlain();
     for (int i = 0; i < layers.length; i++) {
       Layer layer = layers[i];
-      int done =
-          rankOne
-              ? whole.gradients.stepOneRow(
-                  layer.weights, pass.inputs[i], pass.deltas[i], update.rate())
-              : 0;
-      if (done < layer.weights.outputs) {
+      if (rankOne) {
+        whole.gradients.stepOneRow(
+            layer.weights, pass.inputs[i], pass.deltas[i], update.rate(), whole.gradient);
+      } else {
         for (Slice slice : layer.slices) {
-          if (slice.column() >= done) {
-            act(whole, action, i, slice, storedScale);
-          }
+          act(whole, action, i, slice, storedScale);
         }
       }
     }

@@ -50,6 +50,31 @@ final class Batch {
     return order == null ? from + index : order[from + index];
   }
 
+  /** Copies rows of the batch, from {@code first}, to the start of two buffers. */
+  void gather(int first, int rows, float[] toInputs, float[] toTargets) {
+    if (order == null || rows == 1) {
+      int row = row(first);
+      System.arraycopy(inputs, row * inputWidth, toInputs, 0, rows * inputWidth);
+      System.arraycopy(targets, row * targetWidth, toTargets, 0, rows * targetWidth);
+    } else {
+      gather(inputs, inputWidth, first, rows, toInputs);
+      gather(targets, targetWidth, first, rows, toTargets);
+    }
+  }
+
+  private void gather(float[] values, int width, int first, int rows, float[] out) {
+    // Touching all rows in a tight loop first lets their cache misses overlap.
+    int bits = 0;
+    for (int i = 0; i < rows; i++) {
+      int at = row(first + i) * width;
+      bits ^= Float.floatToRawIntBits(values[at] + values[at + width / 2] + values[at + width - 1]);
+    }
+    out[0] = Float.intBitsToFloat(bits); // Keeps the loop from being optimised away.
+    for (int i = 0; i < rows; i++) {
+      System.arraycopy(values, row(first + i) * width, out, i * width, width);
+    }
+  }
+
   boolean isWeighted() {
     return weights != null || classWeights != null;
   }
@@ -81,17 +106,10 @@ final class Batch {
   }
 
   private int classOf(int row) {
-    int at = row * targetWidth;
     if (targetWidth == 1) {
-      return targets[at] > 0.5f ? 1 : 0;
+      return targets[row] > 0.5f ? 1 : 0;
     }
-    int best = 0;
-    for (int i = 1; i < targetWidth; i++) {
-      if (targets[at + i] > targets[at + best]) {
-        best = i;
-      }
-    }
-    return best;
+    return Targets.greatest(targets, row, targetWidth);
   }
 
   private static void requireFinite(String kind, float[] values, int row, int width) {

@@ -67,17 +67,7 @@ final class Pass {
    * @param step chooses what dropout drops; negative for no dropout
    */
   void forward(Batch batch, int first, int rows, float scale, long step) {
-    for (int i = 0; i < rows; i++) {
-      int row = batch.row(first + i);
-      System.arraycopy(
-          batch.inputs, row * batch.inputWidth, inputs[0], i * batch.inputWidth, batch.inputWidth);
-      System.arraycopy(
-          batch.targets,
-          row * batch.targetWidth,
-          targets,
-          i * batch.targetWidth,
-          batch.targetWidth);
-    }
+    batch.gather(first, rows, inputs[0], targets);
     int last = layers.length - 1;
     float[] in = inputs[0];
     for (int i = 0; i <= last; i++) {

@@ -33,7 +33,7 @@ final class Functions {
   /** exp(x) for x up to 88. */
   static Value exp(Value x) {
     Exponential e = Exponential.of(x);
-    return x.below(LEAST_EXPONENT).choose(x.constant(0), e.scale.fma(e.excess, e.scale));
+    return x.below(LEAST_EXPONENT).seldom(x.constant(0), e.scale.fma(e.excess, e.scale));
   }
 
   /** exp(x) − 1 for x up to 88, accurate near zero. */

@@ -64,6 +64,7 @@ public final class Generator {
         HEADER
             + """
             import static io.lanewise.kernel.ScalarKernels.fma;
+            import static io.lanewise.kernel.ScalarKernels.pick;
 
             abstract class ScalarFormulas implements Formulas {
             %s}

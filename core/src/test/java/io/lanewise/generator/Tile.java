@@ -15,7 +15,7 @@ final class Tile {
         "float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride,"
             + " float[] start, int startAt, float floor, float[] c, int cAt, int cStride"),
     /** As whole, for a full panel: the constant stride lets C2 drop the bounds checks. */
-    FULL(WHOLE.parameters),
+    FULL(WHOLE.parameters.replace(" int bStride,", "")),
     /** Any start; rows after {@code last} repeat that one. */
     PART(
         "float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride,"
@@ -59,8 +59,8 @@ final class Tile {
   static String method(Kind kind, int rows, int vectors) {
     Tile tile = new Tile(rows, vectors);
     switch (kind) {
-      case WHOLE -> tile.whole("bStride");
-      case FULL -> tile.whole("PANEL");
+      case WHOLE -> tile.whole();
+      case FULL -> tile.full();
       case PART -> tile.part();
       case TRANSPOSED -> tile.transposed();
       case ACROSS -> tile.across();
@@ -79,13 +79,32 @@ final class Tile {
     storeFloored("o{r}");
   }
 
-  private void whole(String bStride) {
+  private void whole() {
+    startFromBias();
+    loop("int p = bAt + k * bStride;", "a{r} + k");
+    add("int o{r} = cAt + {r} * cStride;");
+    storeFloored("o{r}");
+  }
+
+  /** Two steps at a time, which share the arithmetic on the positions of A. */
+  private void full() {
+    startFromBias();
+    add("int k = 0;");
+    add("for (; k < depth - 1; k += 2) {");
+    step("int p = bAt + k * PANEL;", "a{r} + k");
+    step("int p = bAt + k * PANEL + PANEL;", "a{r} + k + 1");
+    add("}");
+    add("if (k < depth) {");
+    step("int p = bAt + k * PANEL;", "a{r} + k");
+    add("}");
+    add("int o{r} = cAt + {r} * cStride;");
+    storeFloored("o{r}");
+  }
+
+  private void startFromBias() {
     add("int a{r} = aAt + {r} * aStride;");
     add("FloatVector s{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
     add("FloatVector c{r}_{v} = s{v};");
-    loop("int p = bAt + k * " + bStride + ";", "a{r} + k");
-    add("int o{r} = cAt + {r} * cStride;");
-    storeFloored("o{r}");
   }
 
   private void transposed() {
@@ -128,6 +147,12 @@ final class Tile {
 
   private void loop(String positions, String inA) {
     add("for (int k = 0; k < depth; k++) {");
+    step(positions, inA);
+    add("}");
+  }
+
+  private void step(String positions, String inA) {
+    add("{");
     add(positions);
     add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, p + {v} * LANES);");
     for (int r = 0; r < rows; r++) {

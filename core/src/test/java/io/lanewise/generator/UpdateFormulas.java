@@ -13,6 +13,10 @@ final class UpdateFormulas {
     return List.of(
         new Formula("sgd", "The plain rule.", f -> descend(f, f.read("gradient"))),
         new Formula(
+            "scaledSgd",
+            "The plain rule, for the gradient in · factor.",
+            f -> descend(f, f.read("in").times(f.parameter("factor")))),
+        new Formula(
             "momentum",
             "Moves along ofGradient · gradient + ofVelocity · velocity.",
             UpdateFormulas::momentum),

@@ -20,6 +20,8 @@ record Value(Formula formula, Type type, String scalar, String vector) {
     }
   }
 
+  private static final String BLEND = "%3$s.blend(%2$s, %1$s)";
+
   Value constant(float value) {
     return formula.constant(value);
   }
@@ -87,16 +89,30 @@ record Value(Formula formula, Type type, String scalar, String vector) {
 
   /** {@code yes} where this condition holds, else {@code no}. */
   Value choose(Value yes, Value no) {
-    return apply(Type.FLOAT, "%s ? %s : %s", "%3$s.blend(%2$s, %1$s)", yes, no);
+    // On x86, C2 can choose between ints without a branch, but not between floats.
+    return apply(Type.FLOAT, "pick(%s, %s, %s)", BLEND, yes, no);
+  }
+
+  /** As {@link #choose}, for a condition that seldom holds. */
+  Value seldom(Value yes, Value no) {
+    return apply(Type.FLOAT, "%s ? %s : %s", BLEND, yes, no);
   }
 
   /** Passes NaN on. Compare-and-blend is two instructions on x86, where Java's max is five. */
   Value atLeast(Value floor) {
-    return below(floor).choose(floor, this);
+    return apply(
+        type,
+        "Math.max(%s, %s)",
+        "%1$s.blend(%2$s, %1$s.compare(VectorOperators.LT, %2$s))",
+        floor);
   }
 
   Value atMost(Value ceiling) {
-    return above(ceiling).choose(ceiling, this);
+    return apply(
+        type,
+        "Math.min(%s, %s)",
+        "%1$s.blend(%2$s, %1$s.compare(VectorOperators.GT, %2$s))",
+        ceiling);
   }
 
   /** Zero where the magnitude is under {@code least}: subnormals are slow on some processors. */

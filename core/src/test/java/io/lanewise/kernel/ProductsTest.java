@@ -27,7 +27,7 @@ class ProductsTest {
   @MethodSource("kernels")
   void everySizeAroundTheTileEdges(Kernels kernels) {
     for (int outputs = 1; outputs <= 67; outputs++) {
-      for (int rows = 1; rows <= 26; rows++) {
+      for (int rows = 1; rows <= 33; rows++) {
         check(kernels, rows, 1 + (rows + 3 * outputs) % 19, outputs, 0.2);
       }
     }
@@ -59,12 +59,36 @@ class ProductsTest {
           expected, Arrays.copyOf(list, kernels.listNonZeros(values, 0, count, list)));
       values[random.nextInt(count)] = -9;
       assertEquals(9, kernels.largestMagnitude(guarded(values), count));
-      float[] maxima = Kernels.buffer(1);
-      values[random.nextInt(count)] = 7;
-      kernels.rowMaxima(guarded(values), 1, count, maxima);
-      assertEquals(7, maxima[0]);
+
       values[random.nextInt(count)] = Float.NaN;
       assertEquals(Float.NaN, kernels.largestMagnitude(guarded(values), count));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void rowsAreFoldedAndSpreadAtEverySize(Kernels kernels) {
+    for (int width = 1; width <= 35; width++) {
+      for (int rows : new int[] {1, 3, 4, 8, 15, 16, 17, 33}) {
+        float[] values = integers(rows * width, 0);
+        float[] sums = new float[rows];
+        float[] maxima = new float[rows];
+        Arrays.fill(maxima, -9);
+        for (int i = 0; i < values.length; i++) {
+          sums[i / width] += values[i];
+          maxima[i / width] = Math.max(maxima[i / width], values[i]);
+        }
+        float[] out = blank(rows);
+        kernels.rowSums(guarded(values), rows, width, out);
+        assertStartsWith(sums, out, "sums of " + width);
+        kernels.rowMaxima(guarded(values), rows, width, out);
+        assertStartsWith(maxima, out, "maxima of " + width);
+        out = blank(values.length);
+        kernels.spread(sums, rows, width, out);
+        for (int i = 0; i < values.length; i++) {
+          assertEquals(sums[i / width], out[i]);
+        }
+      }
     }
   }
 
@@ -109,8 +133,6 @@ class ProductsTest {
     gradients.inputGradient(weights, guarded(deltas), out);
     assertStartsWith(Arrays.copyOf(inputGradient, inputs), out, "one row back " + shape);
 
-    Weights expected = weights.blank();
-    expected.pack(weightGradient, 0, biasGradient, 0);
     Weights actual = weights.blank();
     float[] buffer = Slice.buffer(kernels);
     float[] guardedX = guarded(x);
@@ -119,7 +141,30 @@ class ProductsTest {
       gradients.weightGradient(weights, slice, guardedX, guardedDeltas, rows, buffer);
       kernels.sgd(buffer, actual.values, slice.at(), -1, slice.length());
     }
-    assertArrayEquals(expected.values, actual.values, 0f, "weight gradient " + shape);
+    assertHolds(weightGradient, biasGradient, actual, "weight gradient " + shape);
+
+    if (rows == 1) {
+      actual = weights.blank();
+      gradients.stepOneRow(actual, guardedX, guardedDeltas, -1, buffer);
+      assertHolds(weightGradient, biasGradient, actual, "one row's step " + shape);
+    }
+    int group = Across.group(kernels);
+    if (rows == group) {
+      float[] entered = blank(x.length + Across.ROOM);
+      float[] product = blank(sums.length + Across.ROOM);
+      out = blank(sums.length + Across.ROOM);
+      Across.enter(kernels, guardedX, 0, rows, inputs, entered);
+      Across.forward(kernels, weights, entered, rows, floor, product);
+      Across.leave(kernels, product, rows, outputs, out);
+      assertStartsWith(sums, out, "across rows " + shape);
+    }
+  }
+
+  private static void assertHolds(float[] weights, float[] bias, Weights actual, String message) {
+    float[] unpacked = new float[weights.length];
+    actual.unpackWeights(unpacked, 0);
+    assertArrayEquals(weights, unpacked, 0f, message);
+    assertStartsWith(bias, actual.values, message);
   }
 
   private float[] integers(int count, double zeros) {
