@@ -36,7 +36,7 @@ final class Limits {
         // One failed allocation leaves the heap as it was.
       }
     }
-    throw tooLarge(file + " (" + size + ", " + (values * Float.BYTES >> 20) + " MB)");
+    throw tooLarge(file + " (" + size + ", " + ((values * Float.BYTES) >> 20) + " MB)");
   }
 
   static TableException tooLarge(String what) {
