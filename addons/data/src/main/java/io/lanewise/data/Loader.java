@@ -3,6 +3,7 @@ package io.lanewise.data;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads all of a source into a {@link Table}, in one pass. */
 final class Loader {
@@ -13,6 +14,7 @@ final class Loader {
   private final Column[] columns;
   private final Cells cells;
   private final int usedWidth;
+  private final @Nullable Totals totals;
 
   Loader(Source source, TableReader options) throws TableException {
     this.source = source;
@@ -44,6 +46,7 @@ final class Loader {
     }
     columns = kept.toArray(new Column[0]);
     cells = new Cells(columns.length);
+    totals = source instanceof DelimitedSource ? new Totals(columns.length) : null;
   }
 
   Table load() throws IOException {
@@ -96,6 +99,9 @@ final class Loader {
       row[i] = columns[i].read(source, cells);
     }
     cells.add(row, source);
+    if (totals != null) {
+      totals.add(row);
+    }
   }
 
   private List<Column> chooseFeatures() throws TableException {
@@ -126,32 +132,12 @@ final class Loader {
     return features;
   }
 
-  /** Whether most of the last row's numbers are the sums of the numbers above them. */
   private boolean endsWithTotals(List<Column> features) {
-    int last = cells.rows - 1;
-    int numbers = 0;
-    int sums = 0;
+    boolean[] numeric = new boolean[columns.length];
     for (Column column : features) {
-      double value = column.tally == null ? cells.get(last, column.slot) : Double.NaN;
-      if (!Double.isNaN(value) && value != 0) {
-        numbers++;
-        sums += isSum(column.slot, last, value) ? 1 : 0;
-      }
+      numeric[column.slot] = column.tally == null;
     }
-    return source instanceof DelimitedSource && 2 * sums > numbers && (sums > 1 || cells.rows > 10);
-  }
-
-  private boolean isSum(int slot, int last, double total) {
-    double sum = 0;
-    for (int row = 0; row < last; row++) {
-      double value = cells.get(row, slot);
-      // A total dwarfs its terms. That ends the search early, and spares a series that doubles.
-      if (Math.abs(value) > 0.45 * Math.abs(total)) {
-        return false;
-      }
-      sum += Double.isNaN(value) ? 0 : value;
-    }
-    return Math.abs(sum - total) <= 1e-4 * Math.abs(total);
+    return totals != null && totals.inLastRow(numeric);
   }
 
   private void dropLastRow(List<Column> features) {

@@ -24,6 +24,8 @@ public final class RowStream implements Closeable {
   private final long[] unseen;
   private final int blockRows;
   private final Rows block;
+  private final @Nullable Totals totals;
+  private long lastLine;
   private long unseenLabels;
   private long withoutTarget;
 
@@ -39,6 +41,9 @@ public final class RowStream implements Closeable {
     int widest = Math.max(encoding.width(), classes);
     blockRows = Math.max(1, Math.min(BLOCK_ROWS, BLOCK_VALUES / widest));
     block = newRows();
+    // A prediction for a row of totals does no harm, but it would spoil a score.
+    boolean scored = match.target != Match.NONE && source instanceof DelimitedSource;
+    totals = scored ? new Totals(raw.length) : null;
   }
 
   private Rows newRows() throws TableException {
@@ -71,10 +76,31 @@ public final class RowStream implements Closeable {
         if (match.target != Match.NONE) {
           rows.setTarget(row, target);
         }
+        if (totals != null && withoutTarget == before) {
+          totals.add(raw);
+          lastLine = source.line();
+        }
       }
+    }
+    if (rows.count() < limit) {
+      refuseTotals();
     }
     rows.encodeTargets();
     return rows;
+  }
+
+  private void refuseTotals() throws TableException {
+    boolean[] numeric = new boolean[features.length];
+    for (int i = 0; i < numeric.length; i++) {
+      numeric[i] = features[i] instanceof Feature.Numeric;
+    }
+    if (totals != null && totals.inLastRow(numeric)) {
+      throw new TableException(
+          source.input.name
+              + ", line "
+              + lastLine
+              + ": the row holds the totals of the rows above, and would spoil the score; remove it");
+    }
   }
 
   private void readFeatures() throws TableException {

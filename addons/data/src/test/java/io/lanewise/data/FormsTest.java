@@ -129,6 +129,8 @@ class FormsTest {
     Table table = read(new TableReader().target("kind"), rows + "Total,55,25\n");
     assertSameNumbers(read(new TableReader().target("1"), rows), table);
     assertNoted(table.notes(), "line 12, which holds the totals");
+    assertRefused(() -> stream(rows + "Total,55,25", fit(table), true).next(), "line 12", "totals");
+    assertEquals(12, read(table("a,b,y", 12, i -> (1 << i) + "," + (3 << i) + "," + i % 2)).rows());
   }
 
   @Test
