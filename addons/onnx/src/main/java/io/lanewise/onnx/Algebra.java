@@ -36,6 +36,11 @@ final class Algebra {
     return broadcast.get(0).with(terms.apply(formula, sources));
   }
 
+  /** x in the shape that an operation with the other tensor would have. */
+  Tensor stretch(Tensor x, Tensor other) {
+    return layout.broadcast(List.of(x, other)).get(0);
+  }
+
   Tensor activate(Tensor x, Activation activation) {
     return x.with(terms.of(x.size(), new Term.Activate(activation), x.term));
   }
@@ -71,7 +76,7 @@ final class Algebra {
     }
     boolean shifts = formula == Formula.ADD || formula == Formula.SUBTRACT;
     if (b.term.isConstant() && b.term.uniform() == (shifts ? 0 : 1)) {
-      return layout.broadcast(List.of(a, b)).get(0);
+      return stretch(a, b);
     }
     refuseNonFinite(a);
     refuseNonFinite(b);

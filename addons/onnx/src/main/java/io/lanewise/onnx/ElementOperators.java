@@ -133,7 +133,7 @@ final class ElementOperators {
   private Tensor power(Tensor base, Tensor exponent) {
     double y = exponent.term.uniform();
     if (y != 0 && 2 * y == Math.rint(2 * y) && Math.abs(y) <= SMALL_EXPONENT) {
-      Tensor x = math.layout.broadcast(List.of(base, exponent)).get(0);
+      Tensor x = math.stretch(base, exponent);
       boolean whole = y == Math.rint(y);
       if (!base.type.isInteger() || (whole && y > 0)) {
         Tensor root = whole ? x : math.apply(Formula.SQRT, x);
@@ -183,7 +183,7 @@ final class ElementOperators {
     double shared = slope.term.uniform();
     return Double.isNaN(shared)
         ? math.select(math.less(x, math.of(0)), math.multiply(x, slope), x)
-        : math.activate(x, Activation.leakyRelu((float) shared));
+        : math.activate(math.stretch(x, slope), Activation.leakyRelu((float) shared));
   }
 
   private Tensor selu(Node node) {

@@ -58,9 +58,9 @@ final class GraphWriter {
   }
 
   String floats(float[] values, long... shape) {
-    ByteBuffer bytes = buffer((long) Float.BYTES * values.length);
-    bytes.asFloatBuffer().put(values);
-    return initializer(tensor(Type.FLOAT, shape).bytes(Schema.TENSOR_RAW, bytes.array()));
+    byte[] bytes = room((long) Float.BYTES * values.length);
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().put(values);
+    return initializer(tensor(Type.FLOAT, shape).bytes(Schema.TENSOR_RAW, bytes));
   }
 
   String row(float... values) {
@@ -72,9 +72,9 @@ final class GraphWriter {
   }
 
   String integers(long... values) {
-    ByteBuffer bytes = buffer((long) Long.BYTES * values.length);
-    bytes.asLongBuffer().put(values);
-    return initializer(tensor(Type.INT64, values.length).bytes(Schema.TENSOR_RAW, bytes.array()));
+    byte[] bytes = room((long) Long.BYTES * values.length);
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(values);
+    return initializer(tensor(Type.INT64, values.length).bytes(Schema.TENSOR_RAW, bytes));
   }
 
   String strings(List<String> values) {
@@ -116,11 +116,11 @@ final class GraphWriter {
     return new MessageWriter().string(Schema.ENTRY_KEY, key).string(Schema.ENTRY_VALUE, value);
   }
 
-  private static ByteBuffer buffer(long bytes) {
+  private static byte[] room(long bytes) {
     if (bytes > Integer.MAX_VALUE - 16) {
       throw new Refusal("a tensor needs " + bytes + " bytes, but an ONNX file holds 2 GiB");
     }
-    return ByteBuffer.allocate((int) bytes).order(ByteOrder.LITTLE_ENDIAN);
+    return new byte[(int) bytes];
   }
 
   private static MessageWriter valueInfo(String name, Type type, long[] shape) {

@@ -40,6 +40,9 @@ final class Importer {
     Inputs inputs = new Inputs(graph, needed, terms);
     Translator translator = new Translator(graph, needed, inputs, external, labels);
     translator.translate(nodes, outputs);
+    if (inputs.ranges.isEmpty()) {
+      throw Refusal.ofFile("the outputs do not depend on any input");
+    }
     if (named.isEmpty()) {
       outputs = withoutLabels(outputs, translator);
     } else {

@@ -18,72 +18,78 @@ final class Inputs {
   final List<ColumnRange> ranges = new ArrayList<>();
   final Map<String, Tensor> tensors = new HashMap<>();
 
+  /** The inputs that cannot be taken. They are reported together with the nodes. */
+  final Map<String, Refusal> refused = new LinkedHashMap<>();
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Declared(String name, Type type, int[] shape) {}
+
   Inputs(Graph graph, Set<String> needed, Terms terms) {
-    Map<String, int[]> shapes = new LinkedHashMap<>();
+    List<Declared> inputs = new ArrayList<>();
     int batch = 1;
-    for (Map.Entry<String, Message> input : graph.inputs.entrySet()) {
-      if (needed.contains(input.getKey())) {
-        int[] shape = shape(input.getKey(), input.getValue());
-        shapes.put(input.getKey(), shape);
-        if (shape.length > 1 && shape[0] > 1) {
-          if (batch > 1 && batch != shape[0]) {
-            throw refusal(input.getKey(), "has " + shape[0] + " rows, but another has " + batch);
+    for (Map.Entry<String, Message> entry : graph.inputs.entrySet()) {
+      try {
+        if (needed.contains(entry.getKey())) {
+          Declared input = declared(entry.getKey(), entry.getValue());
+          // A lone vector of fixed length is one row, as PyTorch exports an unbatched example.
+          int rows = input.shape.length > 1 ? input.shape[0] : 1;
+          if (rows > 1 && batch > 1 && rows != batch) {
+            throw new Refusal("it has " + rows + " rows, but another input has " + batch);
           }
-          batch = shape[0];
+          batch = Math.max(batch, rows);
+          inputs.add(input);
         }
+      } catch (Refusal refusal) {
+        refused.put(entry.getKey(), refusal.unlessFatal());
       }
-    }
-    if (shapes.isEmpty()) {
-      throw Refusal.ofFile("the outputs do not depend on any input");
     }
     layout = new Layout(terms, batch);
 
-    List<Integer> batchAxes = new ArrayList<>();
     int width = 0;
-    for (Map.Entry<String, int[]> input : shapes.entrySet()) {
-      int[] shape = input.getValue();
-      // A lone vector of fixed length is one row, as PyTorch exports an unbatched example.
-      boolean batched = shape.length > 0 && (shape[0] == OPEN || (batch > 1 && shape[0] == batch));
-      if (batched) {
-        shape[0] = 1;
-      }
-      batchAxes.add(batched ? 0 : Tensor.NO_BATCH);
-      ranges.add(new ColumnRange(input.getKey(), width, Tensor.size(shape)));
-      width = Tensor.dimension((long) width + Tensor.size(shape));
+    for (Declared input : inputs) {
+      int size = Tensor.size(rowShape(input));
+      ranges.add(new ColumnRange(input.name, width, size));
+      width = Tensor.dimension((long) width + size);
     }
     row = terms.input(width);
-    int index = 0;
-    for (Map.Entry<String, Message> input : graph.inputs.entrySet()) {
-      int[] shape = shapes.get(input.getKey());
-      if (shape != null) {
-        Term columns = terms.range(row, ranges.get(index).from(), ranges.get(index).width());
-        Type type = Type.of(input.getValue().integer(Schema.TYPE_ELEMENT));
-        tensors.put(input.getKey(), new Tensor(type, shape, batchAxes.get(index++), columns));
-      }
+    for (int i = 0; i < inputs.size(); i++) {
+      Declared input = inputs.get(i);
+      Term columns = terms.range(row, ranges.get(i).from(), ranges.get(i).width());
+      int batchAxis = isBatched(input.shape) ? 0 : Tensor.NO_BATCH;
+      tensors.put(input.name, new Tensor(input.type, rowShape(input), batchAxis, columns));
     }
   }
 
-  private static int[] shape(String name, Message type) {
-    Message given = type.child(Schema.TYPE_SHAPE);
-    if (given == null) {
-      throw refusal(name, "is not a tensor of a declared shape");
+  private boolean isBatched(int[] shape) {
+    return shape.length > 0 && (shape[0] == OPEN || (shape[0] > 1 && shape[0] == layout.batch));
+  }
+
+  private int[] rowShape(Declared input) {
+    int[] shape = input.shape.clone();
+    if (isBatched(shape)) {
+      shape[0] = 1;
     }
-    if (type.integer(Schema.TYPE_ELEMENT) == Type.STRING.code) {
-      throw refusal(name, "holds strings; encode them as numbers before the graph");
+    return shape;
+  }
+
+  private static Declared declared(String name, Message tensor) {
+    Message given = tensor.child(Schema.TYPE_SHAPE);
+    if (given == null) {
+      throw new Refusal("it is not a tensor of a declared shape");
+    }
+    Type type = Type.of(tensor.integer(Schema.TYPE_ELEMENT));
+    if (type == Type.STRING) {
+      throw new Refusal("it holds strings; encode them as numbers before the graph");
     }
     List<Message> dimensions = given.children(Schema.SHAPE_DIMENSION);
     int[] shape = new int[dimensions.size()];
     for (int axis = 0; axis < shape.length; axis++) {
       long size = dimensions.get(axis).integer(Schema.DIMENSION_SIZE);
       if (size <= 0 && axis > 0) {
-        throw refusal(name, "leaves axis " + axis + " open; fix every size but the batch's");
+        throw new Refusal("it leaves axis " + axis + " open; fix every size but the batch's");
       }
       shape[axis] = size <= 0 ? OPEN : Tensor.dimension(size);
     }
-    return shape;
-  }
-
-  private static Refusal refusal(String input, String problem) {
-    return Refusal.ofFile("input '" + input + "' " + problem);
+    return new Declared(name, type, shape);
   }
 }

@@ -27,6 +27,14 @@ final class Refusal extends RuntimeException {
     this.kind = kind;
   }
 
+  /** Returns this refusal to be reported with others, or throws it if reading must stop. */
+  Refusal unlessFatal() {
+    if (kind == Kind.FILE) {
+      throw this;
+    }
+    return this;
+  }
+
   static Refusal acrossRows() {
     return new Refusal(Kind.ACROSS_ROWS, "it works across the rows of a batch");
   }

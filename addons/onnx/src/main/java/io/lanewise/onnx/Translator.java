@@ -3,6 +3,7 @@ package io.lanewise.onnx;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ final class Translator {
   private final ElementOperators elements;
   private final LayerOperators layers;
   private final ScikitOperators scikit;
+
+  private final Set<String> unreadable = new HashSet<>();
 
   /** For each operator and reason, the nodes refused for it. */
   private final Map<List<String>, List<String>> refused = new LinkedHashMap<>();
@@ -40,6 +43,9 @@ final class Translator {
     elements = new ElementOperators(math);
     layers = new LayerOperators(math);
     scikit = new ScikitOperators(math, selections, labels);
+    for (Map.Entry<String, Refusal> input : inputs.refused.entrySet()) {
+      refuse("input", input.getKey(), input.getValue());
+    }
   }
 
   /** Translates the nodes, which are in order, or refuses the file with every cause. */
@@ -48,11 +54,7 @@ final class Translator {
       try {
         translate(node, tensors);
       } catch (Refusal refusal) {
-        if (refusal.kind == Refusal.Kind.FILE) {
-          throw refusal;
-        } else if (refusal.kind != Refusal.Kind.CONSEQUENCE) {
-          refuse(node.operator, node.name, refusal);
-        }
+        if (refusal.kind != Refusal.Kind.CONSEQUENCE) { refuse(node.operator, node.name, refusal.unlessFatal()); }
         if (refusal.kind == Refusal.Kind.ACROSS_ROWS) {
           pretendOneRow(node);
         }
@@ -122,15 +124,12 @@ final class Translator {
   private void load(List<String> names) {
     for (String name : names) {
       Message stored = graph.initializers.get(name);
-      if (stored != null && !tensors.containsKey(name)) {
+      if (stored != null && !tensors.containsKey(name) && !unreadable.contains(name)) {
         try {
           tensors.put(name, reader.read(stored));
         } catch (Refusal refusal) {
-          if (refusal.kind == Refusal.Kind.FILE) {
-            throw refusal;
-          }
-          graph.initializers.remove(name);
-          refuse("initializer", name, refusal);
+          refuse("initializer", name, refusal.unlessFatal());
+          unreadable.add(name);
         }
       }
     }

@@ -15,8 +15,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class OperatorsTest {
   static List<String> sketches() throws IOException {
-    Path file = Path.of(System.getProperty("lanewise.home"), "addons/onnx/src/test/resources");
-    return Files.readAllLines(file.resolve("operators.txt")).stream()
+    Path file = Tables.HOME.resolve("addons/onnx/src/test/resources/operators.txt");
+    return Files.readAllLines(file).stream()
         .filter(line -> !line.startsWith("#"))
         .toList();
   }

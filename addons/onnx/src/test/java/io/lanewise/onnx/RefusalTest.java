@@ -64,8 +64,9 @@ class RefusalTest {
           x:N,4; a=Relu b; b=Relu a                    | cycle through node 'b'
           x:N,4; Relu y                                | 'y', which nothing defines
           x:N,4; a=Relu x; a=Tanh x                    | defines 'a' twice
-          x:N,N; Relu x                                | input 'x' leaves axis 1 open
-          x:N,1:STRING; Identity x                     | input 'x' holds strings
+          x:N,N; Relu x                                | input ('x'): it leaves axis 1 open
+          x:N,3,N,N; c=Conv x ~1                       | Conv ('c')
+          x:N,1:STRING; Identity x                     | input ('x'): it holds strings
           opset 5; x:N,4; Relu x                       | opset 5 is not supported
           opset 99; x:N,4; Relu x                      | opset 99 is not supported
           x:N,4; com.example.Relu x                    | com.example.Relu
@@ -173,7 +174,7 @@ class RefusalTest {
     public static void main(String[] files) {
       for (String file : files) {
         try {
-          System.out.println(Onnx.read(Path.of(file)));
+          System.out.println(Onnx.read(Path.of(file)).network());
         } catch (IOException e) {
           System.out.println("refused");
         }

@@ -13,12 +13,13 @@ import java.util.Random;
 
 /** Rows of numbers: reading them, making them up, and comparing them. */
 final class Tables {
-  static final Path FIXTURES = Path.of(System.getProperty("lanewise.home"), "src-test-data/onnx");
+  static final Path HOME = Path.of(System.getProperty("lanewise.home", "."));
+  static final Path FIXTURES = HOME.resolve("src-test-data/onnx");
 
   private Tables() {}
 
   static float[] floats(String text) {
-    String[] cells = text.strip().split("[,\\s]+");
+    String[] cells = text.strip().split("[,\\s]+", -1);
     float[] values = new float[cells.length];
     for (int i = 0; i < cells.length; i++) {
       values[i] = cells[i].equals("nan") ? Float.NaN : Float.parseFloat(cells[i]);
