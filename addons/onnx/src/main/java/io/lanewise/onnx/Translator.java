@@ -54,7 +54,9 @@ final class Translator {
       try {
         translate(node, tensors);
       } catch (Refusal refusal) {
-        if (refusal.kind != Refusal.Kind.CONSEQUENCE) { refuse(node.operator, node.name, refusal.unlessFatal()); }
+        if (refusal.kind != Refusal.Kind.CONSEQUENCE) {
+          refuse(node.operator, node.name, refusal.unlessFatal());
+        }
         if (refusal.kind == Refusal.Kind.ACROSS_ROWS) {
           pretendOneRow(node);
         }

@@ -16,9 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OperatorsTest {
   static List<String> sketches() throws IOException {
     Path file = Tables.HOME.resolve("addons/onnx/src/test/resources/operators.txt");
-    return Files.readAllLines(file).stream()
-        .filter(line -> !line.startsWith("#"))
-        .toList();
+    return Files.readAllLines(file).stream().filter(line -> !line.startsWith("#")).toList();
   }
 
   @ParameterizedTest
