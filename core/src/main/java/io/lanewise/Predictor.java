@@ -6,7 +6,7 @@ import io.lanewise.engine.Team;
 import io.lanewise.engine.WarmUp;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
-import java.util.Arrays;
+
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * for each thread. A call made while another is running throws {@link IllegalStateException}.
  */
 public final class Predictor {
-  /** Batch sizes that between them reach every tile. */
-  private static final int[] REHEARSED_ROWS = {1, 1, 1, 2, 4, 5, 14, 32};
-
   private final Plan plan;
   private final Backend backend;
   private final Team team;
@@ -123,27 +120,12 @@ public final class Predictor {
 
   /**
    * Scores made-up rows until the JIT has compiled the kernels that this network needs, which
-   * usually takes about a second. Until then vector code is hundreds of times slower, and
+   * takes one or two seconds. Until then vector code is hundreds of times slower, and
    * allocates. One call serves all threads and all networks of the same shape.
    */
   public void warmUp() {
     // On one thread, because handing work to another allocates, which would look cold.
-    Predictor alone = new Predictor(plan, backend, 1, null);
-    int mostRows = Math.min(32, plan.blockRows());
-    float[] in = new float[mostRows * plan.inputs()];
-    float[] out = new float[mostRows * plan.outputs()];
-    try {
-      Arrays.fill(in, 1);
-      alone.predict(in, 0, out, 0, 1);
-    } catch (IllegalArgumentException noSuchEntry) {
-      Arrays.fill(in, Float.NaN); // Every embedding takes this.
-    }
-    WarmUp.repeat(
-        () -> {
-          for (int rows : REHEARSED_ROWS) {
-            alone.predict(in, 0, out, 0, Math.min(rows, mostRows));
-          }
-        });
+    WarmUp.repeat(new Rehearsal(new Predictor(plan, backend, 1, null), plan));
   }
 
   private void share(int members, float[] in, int inOffset, float[] out, int outOffset, int rows) {

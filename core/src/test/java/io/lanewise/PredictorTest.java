@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import io.lanewise.engine.WarmUp;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Collections;
@@ -151,11 +152,17 @@ class PredictorTest {
     float[] y = new float[expected.length];
     Predictor predictor = network.predictor();
     predictor.warmUp();
+    Runnable sweep =
+        () -> {
+          for (int rows = 1; rows <= 40; rows++) {
+            predictor.predict(x, 0, y, 0, rows);
+          }
+        };
+    // Rows unlike the rehearsed ones may make the JIT compile a method again.
+    WarmUp.repeat(sweep);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    for (int rows = 1; rows <= 40; rows++) {
-      predictor.predict(x, 0, y, 0, rows);
-    }
+    sweep.run();
     assertEquals(0, threads.getCurrentThreadAllocatedBytes() - before);
     assertSameBits(expected, y);
   }

@@ -12,7 +12,7 @@ public final class WarmUp {
   private static final long QUIET_NANOS = 120_000_000;
 
   /** Once the kernels are compiled, other threads' compilations must not keep us here. */
-  private static final long MOST_SETTLING_NANOS = 600_000_000;
+  private static final long MOST_SETTLING_NANOS = 350_000_000;
 
   private static final Object THREADS = ManagementFactory.getThreadMXBean();
 
