@@ -72,6 +72,13 @@
             <configuration>
               <outputFile>${project.build.directory}/lanewise.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <!-- lanewise-onnx has its own copy of the first; the second is only annotations. -->
+                  <exclude>com.google.protobuf:*</exclude>
+                  <exclude>com.google.errorprone:*</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

@@ -37,7 +37,7 @@ class LauncherTest {
       Files.createDirectories(home.resolve(module + "/target"));
       Files.createFile(home.resolve(module + "/pom.xml"));
     }
-    Files.createDirectory(folder.resolve("bin"));
+    Files.createDirectory(home.resolve("core/src/generated")); Files.createDirectory(folder.resolve("bin"));
     script("java", "printf '%s\\n' \"$@\"");
     script(
         "mvn",
@@ -97,7 +97,7 @@ class LauncherTest {
   void benchRunsTheBenchmarksOfTheCheckout() throws Exception {
     String out = launch("", "bench", "quick").done().out();
     assertTrue(out.contains("-Dlanewise.home=" + home + "\n"), out);
-    assertTrue(out.endsWith("benchmarks.jar\nquick\n"), out);
+    assertTrue(out.endsWith("benchmarks/target/benchmarks.jar\nquick\n"), out);
     assertTrue(builds().get(0).contains("-pl benchmarks -am"));
   }
 
