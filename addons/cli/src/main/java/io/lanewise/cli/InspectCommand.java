@@ -98,6 +98,9 @@ final class InspectCommand implements Action {
     if (step instanceof Step.Dense dense) {
       return "Dense, " + dense.activation();
     }
+    if (step instanceof Step.Apply apply) {
+      return "Apply, " + Text.name(apply.formula());
+    }
     String kind = step.getClass().getSimpleName();
     return step instanceof Step.Activate activate ? kind + ", " + activate.activation() : kind;
   }

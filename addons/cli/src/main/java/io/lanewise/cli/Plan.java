@@ -23,6 +23,7 @@ final class Plan {
   /** Below this, the held-out loss is so noisy that the epoch it picks is worse than the last. */
   private static final int FEWEST_TO_VALIDATE = 5000;
 
+  private static final int SMALL = 2500;
   private static final int LARGE = 8000;
   private static final int HUGE = 40_000;
   private static final int MOST_HELD_OUT = 20_000;
@@ -89,7 +90,7 @@ final class Plan {
     if (!isMlp()) {
       return clamp(2_000_000 / rows, 10, 1000);
     }
-    int bySize = rows < LARGE ? clamp(60_000 / rows, 15, 100) : clamp(4_000_000 / rows, 5, 20);
+    int bySize = rows < LARGE ? clamp(48_000 / rows, 10, 100) : clamp(4_000_000 / rows, 5, 20);
     // Large batches need more passes to make enough updates.
     return Math.max(bySize, 400 / updatesAnEpoch());
   }
@@ -102,10 +103,13 @@ final class Plan {
     if (given.patience != null) {
       return given.patience;
     }
+    // In so few epochs the training loss never stalls, and measuring it would only cost time.
+    boolean brief = rows < FEWEST_TO_VALIDATE && epochs() < 20;
+    if (given.epochs != null || given.targetError != null || !isMlp() || brief) {
+      return 0;
+    }
     // Long, since much of the gain comes only as the schedule lowers the rate.
-    return given.epochs != null || given.targetError != null || !isMlp()
-        ? 0
-        : Math.min(100, (epochs() + 1) / 2);
+    return Math.min(100, (epochs() + 1) / 2);
   }
 
   Mode batch() {
@@ -115,7 +119,7 @@ final class Plan {
     if (rule() == Rule.IRPROP) {
       return Mode.OFFLINE;
     }
-    return isMlp() ? Mode.miniBatch(rows < LARGE ? 32 : 128) : Mode.ONLINE;
+    return isMlp() ? Mode.miniBatch(rows < SMALL ? 32 : rows < LARGE ? 64 : 128) : Mode.ONLINE;
   }
 
   private int updatesAnEpoch() {
@@ -134,7 +138,7 @@ final class Plan {
     // Steps are smaller where a sum has many terms, a batch few rows or an epoch many updates.
     double scale =
         Math.min(1, Math.pow(128.0 / widest, 0.75))
-            * Math.min(1, Math.sqrt(batch().batchRows() / 32.0))
+            * Math.min(rows < LARGE ? 1.5 : 1, Math.sqrt(batch().batchRows() / 32.0))
             * Math.min(1, Math.pow((double) HUGE / rows, 0.25));
     return switch (rule()) {
       case SGD -> rounded(0.1 * scale);

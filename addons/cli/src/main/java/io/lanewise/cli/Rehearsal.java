@@ -26,8 +26,8 @@ final class Rehearsal {
     String onnx = folder.resolve("model.onnx").toString();
     try {
       run("train", table, "--ignore", "kind", "--epochs", "1", "--hidden", "4", "--out", model);
-      run("train", table, "--test", table, "--target", "weight", "--task", "regress", "--json");
-      run("train", table, "--seed", "1", "--json");
+      run("train", table, "--test", table, "--target", "weight", "--epochs", "1", "--json");
+      run("train", table, "--task", "classify", "--epochs", "2", "--patience", "1", "--json");
       run("predict", model, table);
       run("eval", model, table);
       run("convert", model, onnx);

@@ -57,6 +57,7 @@ final class Run {
     if (resumed != null && state == null) {
       properties.put(TUNING, "true");
     }
+    data.addTo(properties, resumed != null);
     start = model.withProperties(properties);
     training = dataset(data.training());
   }

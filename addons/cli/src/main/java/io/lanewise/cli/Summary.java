@@ -67,6 +67,9 @@ record Summary(
       case TEST -> Text.count(rows, "test row");
       case HOLDOUT ->
           Text.count(rows, "held-out row")
+              + (TrainingData.hasChangedSplit(model)
+                  ? ", which an earlier run may have trained on"
+                  : "")
               + (plan.validates() ? ", which also chose the epoch to keep" : "");
       case TRAINING -> "the " + Text.count(rows, "training row") + ", since none was held out";
     };

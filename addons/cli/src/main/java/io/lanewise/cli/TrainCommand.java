@@ -117,7 +117,11 @@ final class TrainCommand implements Action {
     Encoding encoding = resumed == null ? null : resumed.encoding();
     Table table = ReadOptions.read(reader(encoding), dataPath, console);
     Plan plan = new Plan(given, table.rows());
-    TrainingData data = TrainingData.of(table, encoding, plan.holdout(test != null), given.seed);
+    // An interrupted run keeps its split, whether or not --test is given again.
+    double holdout =
+        plan.holdout(
+            resumed != null && sameRun ? TrainingData.usedEveryRow(resumed) : test != null);
+    TrainingData data = TrainingData.of(table, encoding, holdout, given.seed);
     console.note(data.notes());
     train(plan, data, new Run(plan, data, resumed, sameRun), console);
   }
@@ -198,7 +202,9 @@ final class TrainCommand implements Action {
     Summary summary =
         new Summary(plan, data, model, result.history(), evaluation, kind, backend.describe(used));
     if (report != null) {
-      Report.write(report, ReadOptions.name(dataPath), summary);
+      // The page may be passed on, so it names no folder.
+      Report.write(
+          report, ReadOptions.name(dataPath.getName(dataPath.getNameCount() - 1)), summary);
       console.note("wrote " + report);
     }
     if (json) {

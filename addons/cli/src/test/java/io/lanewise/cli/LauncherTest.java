@@ -37,7 +37,8 @@ class LauncherTest {
       Files.createDirectories(home.resolve(module + "/target"));
       Files.createFile(home.resolve(module + "/pom.xml"));
     }
-    Files.createDirectory(home.resolve("core/src/generated")); Files.createDirectory(folder.resolve("bin"));
+    Files.createDirectory(home.resolve("core/src/generated"));
+    Files.createDirectory(folder.resolve("bin"));
     script("java", "printf '%s\\n' \"$@\"");
     script(
         "mvn",

@@ -4,6 +4,7 @@ import static io.lanewise.cli.Cli.CANCER;
 import static io.lanewise.cli.Cli.DIGITS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.lanewise.Network;
@@ -87,6 +88,15 @@ class ResumeTest {
     }
     Cli more = Cli.run("train", DIGITS, "--resume", model, "--epochs", 1, "--json");
     assertTrue(more.number("epochs") > 1 && more.number("accuracy") > 0.8, more.out());
+  }
+
+  @Test
+  void heldOutRowsThatAnEarlierRunSawAreNotPassedOffAsUnseen() {
+    Path model = folder.resolve("m.lw");
+    List<Object> again = List.of("train", CANCER, "--resume", model, "--epochs", 1);
+    Cli.run("train", CANCER, "--epochs", 1, "--out", model).done();
+    assertFalse(Cli.run(again).done().out().contains("may have trained on"));
+    assertTrue(Cli.run(again, "--seed", 1).done().out().contains("may have trained on"));
   }
 
   @Test
