@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** ONNX Runtime at its best: one thread, and every tensor made once over a direct buffer. */
 final class OnnxRuntimePeer implements AutoCloseable {
@@ -95,13 +96,24 @@ final class OnnxRuntimePeer implements AutoCloseable {
         for (int i = 0; i < values.length; i++) {
           output[position(range, width, i)] = (float) values[i];
         }
-        if (value.getInfo() instanceof TensorInfo info) {
+        if (value.getInfo() instanceof TensorInfo info && fitsDeclaration(range.name(), info)) {
           pinned.put(range.name(), tensor(info.type, info.getShape(), i -> 0));
           requested.remove(range.name());
         }
       }
     }
     batches.check("ONNX Runtime", output);
+  }
+
+  /** Some graphs declare one output row but give more, and then refuse a tensor made for them. */
+  private boolean fitsDeclaration(String output, TensorInfo actual) throws OrtException {
+    NodeInfo node = Objects.requireNonNull(session.getOutputInfo().get(output));
+    long[] declared = ((TensorInfo) node.getInfo()).getShape();
+    long[] shape = actual.getShape();
+    return declared.length == 0
+        || (declared.length == shape.length
+            && IntStream.range(0, shape.length)
+                .allMatch(axis -> declared[axis] < 0 || declared[axis] == shape[axis]));
   }
 
   /** Runs the next of the prepared batches. */
