@@ -6,7 +6,6 @@ import io.lanewise.engine.Team;
 import io.lanewise.engine.WarmUp;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
-
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -119,9 +118,9 @@ public final class Predictor {
   }
 
   /**
-   * Scores made-up rows until the JIT has compiled the kernels that this network needs, which
-   * takes one or two seconds. Until then vector code is hundreds of times slower, and
-   * allocates. One call serves all threads and all networks of the same shape.
+   * Scores made-up rows until the JIT has compiled the kernels that this network needs, which takes
+   * one or two seconds. Until then vector code is hundreds of times slower, and allocates. One call
+   * serves all threads and all networks of the same shape.
    */
   public void warmUp() {
     // On one thread, because handing work to another allocates, which would look cold.

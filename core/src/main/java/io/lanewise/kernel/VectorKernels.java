@@ -261,6 +261,9 @@ final class VectorKernels extends VectorFormulas implements Kernels {
 
   @Override
   public float largestMagnitude(float[] a, int count) {
+    if (count == 1) {
+      return Math.abs(a[0]);
+    }
     // Magnitudes order as their bits do, with NaN on top; an integer max is one instruction.
     IntVector magnitude = IntVector.broadcast(INTS, Integer.MAX_VALUE);
     IntVector top = IntVector.zero(INTS);

@@ -72,7 +72,12 @@ final class Pass {
     float[] in = inputs[0];
     for (int i = 0; i <= last; i++) {
       Layer layer = layers[i];
-      products.forward(layer.weights, in, 0, rows, Activations.floor(layer.activation), sums[i]);
+      float floor = Activations.floor(layer.activation);
+      if (rows == 1 && layer.weights.outputs == 1) {
+        sums[i][0] = Math.max(floor, Products.unorderedSum(layer.weights, in));
+      } else {
+        products.forward(layer.weights, in, 0, rows, floor, sums[i]);
+      }
       if (!Activations.isFused(layer.activation)) {
         activations.forward(layer.activation, sums[i], outputs[i], rows, layer.weights.outputs);
       }
