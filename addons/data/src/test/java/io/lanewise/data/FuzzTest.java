@@ -17,6 +17,7 @@ import io.lanewise.Network;
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Model;
 import io.lanewise.model.ModelFormatException;
+import io.lanewise.spi.Step;
 import io.lanewise.train.Optimizer;
 import io.lanewise.train.Trainer;
 import java.io.ByteArrayInputStream;
@@ -130,8 +131,18 @@ public final class FuzzTest {
         Trainer.builder(network).optimizer(Optimizer.adam(0.1f)).earlyStopping(2).build();
     trainer.fit(encode(table).dataset(), 1);
     Model model = Model.of(network, fit(table));
+    List<Step> steps =
+        List.of(
+            new Step.Activate(0, 2, Activation.TANH),
+            new Step.Apply(
+                Step.Formula.ADD, 2, new int[] {1, Step.Apply.CONSTANT}, new float[] {1, 2}),
+            new Step.Normalize(2, 2, 2, 1e-5f),
+            new Step.Reduce(3, 1, Step.Reduction.ARGMAX),
+            Step.Lookup.of(4, 2, 2, new float[] {1, 2, 3, 4}),
+            new Step.Columns(new int[] {0, 5}, new int[] {3, 0}));
+    Model graph = Model.of(Network.of(2, steps));
     List<byte[]> seeds = new ArrayList<>();
-    for (Model seed : List.of(model, Model.of(network).withTrainingState(trainer.state()))) {
+    for (Model seed : List.of(model, graph, Model.of(network).withTrainingState(trainer.state()))) {
       byte[] file = bytes(seed);
       seeds.add(Arrays.copyOfRange(file, 16, file.length - 12));
     }
@@ -194,7 +205,12 @@ public final class FuzzTest {
       if (model.network().inputs() < 1000) {
         double[] raw = new double[model.encoding().rawWidth()];
         Arrays.fill(raw, Double.NaN);
-        model.scorer().predict(raw, 0, new double[model.network().outputs()], 0, 1);
+        try {
+          model.scorer().predict(raw, 0, new double[model.network().outputs()], 0, 1);
+        } catch (IllegalArgumentException e) {
+          // Only a table of embeddings may refuse a row.
+          assertTrue(model.network().steps().stream().anyMatch(Step.Lookup.class::isInstance));
+        }
       }
       return true;
     } catch (ModelFormatException e) {
