@@ -21,7 +21,8 @@ public final class TrainTable {
 
   public static void main(String[] args) throws IOException {
     try (SparkSession spark = SparkSession.builder().appName("TrainTable").getOrCreate()) {
-      Dataset<Row> table = spark.read().option("header", true).option("inferSchema", true).csv(args[0]);
+      Dataset<Row> table =
+          spark.read().option("header", true).option("inferSchema", true).csv(args[0]);
       Dataset<Row>[] split = table.randomSplit(new double[] {0.8, 0.2}, 1);
       String[] columns = table.columns();
       int last = columns.length - 1;
@@ -34,7 +35,8 @@ public final class TrainTable {
       PipelineModel pipeline = new Pipeline().setStages(stages).fit(split[0]);
 
       Dataset<Row> scored = pipeline.transform(split[1]);
-      double accuracy = new MulticlassClassificationEvaluator().setMetricName("accuracy").evaluate(scored);
+      double accuracy =
+          new MulticlassClassificationEvaluator().setMetricName("accuracy").evaluate(scored);
       System.out.printf("accuracy %.3f%n", accuracy);
       ((LanewiseModel) pipeline.stages()[2]).model().save(Path.of(args[1]));
     }

@@ -32,7 +32,8 @@ final class Block implements Serializable {
     Block block = new Block(new float[count * width], new float[count * outputs], new float[count]);
     for (int i = 0; i < count; i++) {
       Row row = rows.get(i);
-      encoding.encode(examples.features().read(row, width).toArray(), 0, block.inputs, i * width, 1);
+      encoding.encode(
+          examples.features().read(row, width).toArray(), 0, block.inputs, i * width, 1);
       double label = examples.label(row);
       if (encoding.target() instanceof Target.Values values) {
         block.targets[i] = values.columns().get(0).encode(label);

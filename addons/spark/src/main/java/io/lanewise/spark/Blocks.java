@@ -63,7 +63,8 @@ final class Blocks {
     long salt = new SplittableRandom(seed).nextLong();
     // The first value of a generator is one-to-one with its seed, so no two keys are equal.
     JavaPairRDD<Long, Block> keyed =
-        runs.mapToPair(run -> new Tuple2<>(new SplittableRandom(run._1() ^ salt).nextLong(), run._2()));
+        runs.mapToPair(
+            run -> new Tuple2<>(new SplittableRandom(run._1() ^ salt).nextLong(), run._2()));
     int wholeBatches = Math.max(1, blockRows / batchRows) * batchRows;
     return join(
         keyed.repartitionAndSortWithinPartitions(new HashPartitioner(partitions)).values(),

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.param.Param;
@@ -47,7 +46,9 @@ final class Fit {
     activation = Activation.parse(get(stage.activation()));
     String rule = get(stage.optimizer());
     optimizer =
-        !rule.isEmpty() ? Optimizer.parse(rule) : offline ? Optimizer.irprop() : Optimizer.adam(1e-3f);
+        !rule.isEmpty()
+            ? Optimizer.parse(rule)
+            : offline ? Optimizer.irprop() : Optimizer.adam(1e-3f);
     batchRows = (Integer) get(stage.batchSize());
     seed = (Long) get(stage.seed());
     rounds(start(Encoding.identity(1).withTarget(stage.anyTarget())));
@@ -56,7 +57,11 @@ final class Fit {
   Model run(Dataset<?> dataset) {
     StructField label = dataset.schema().apply(get(stage.labelCol()));
     Examples examples =
-        new Examples(get(stage.featuresCol()), label.name(), get(stage.weightCol()), stage.classLimit(label));
+        new Examples(
+            get(stage.featuresCol()),
+            label.name(),
+            get(stage.weightCol()),
+            stage.classLimit(label));
     JavaRDD<Row> rows = examples.select(dataset);
     Survey survey = Survey.of(examples, rows);
     Model start = start(encoding(dataset.schema(), survey.features, stage.target(label, survey)));
@@ -76,7 +81,9 @@ final class Fit {
     } finally {
       blocks.unpersist(false);
     }
-    return start.withNetwork(rounds.network()).withProperties(Map.of("losses", String.join(",", losses)));
+    return start
+        .withNetwork(rounds.network())
+        .withProperties(Map.of("losses", String.join(",", losses)));
   }
 
   static Network.Builder withOutput(Network.Builder hidden, Target target) {

@@ -61,12 +61,29 @@ public abstract sealed class LanewiseEstimator<E extends LanewiseEstimator<E>>
     hiddenLayers = define(new IntArrayParam(this, "hiddenLayers", "their widths"), new int[] {128});
     activation = define(new Param<>(uid, "activation", "that of the hidden layers"), "relu");
     mode = define(new Param<>(uid, "mode", "local or offline"), "local");
-    optimizer = define(new Param<>(uid, "optimizer", "such as adam(0.001); empty to suit the mode"), "");
-    maxIter = define(new IntParam(uid, "maxIter", "passes over the rows (>= 0)", ParamValidators.gtEq(0)), 100);
-    batchSize = define(new IntParam(uid, "batchSize", "rows in a local step (>= 1)", ParamValidators.gtEq(1)), 32);
-    numPartitions = define(new IntParam(uid, "numPartitions", "for local mode; 0 to suit the rows", ParamValidators.gtEq(0)), 0);
-    regParam = define(new DoubleParam(uid, "regParam", "the L2 decay (>= 0)", ParamValidators.gtEq(0)), 0.0);
-    standardization = define(new BooleanParam(uid, "standardization", "whether to scale the columns"), true);
+    optimizer =
+        define(new Param<>(uid, "optimizer", "such as adam(0.001); empty to suit the mode"), "");
+    maxIter =
+        define(
+            new IntParam(uid, "maxIter", "passes over the rows (>= 0)", ParamValidators.gtEq(0)),
+            100);
+    batchSize =
+        define(
+            new IntParam(uid, "batchSize", "rows in a local step (>= 1)", ParamValidators.gtEq(1)),
+            32);
+    numPartitions =
+        define(
+            new IntParam(
+                uid,
+                "numPartitions",
+                "for local mode; 0 to suit the rows",
+                ParamValidators.gtEq(0)),
+            0);
+    regParam =
+        define(
+            new DoubleParam(uid, "regParam", "the L2 decay (>= 0)", ParamValidators.gtEq(0)), 0.0);
+    standardization =
+        define(new BooleanParam(uid, "standardization", "whether to scale the columns"), true);
     seed = define(new LongParam(uid, "seed", "for the first weights and the rows' order"), 0L);
   }
 
@@ -114,7 +131,10 @@ public abstract sealed class LanewiseEstimator<E extends LanewiseEstimator<E>>
   private static void requireNumbers(StructType schema, String name) {
     if (!(schema.apply(name).dataType() instanceof NumericType)) {
       throw new IllegalArgumentException(
-          "column \"" + name + "\" has the type " + schema.apply(name).dataType().simpleString()
+          "column \""
+              + name
+              + "\" has the type "
+              + schema.apply(name).dataType().simpleString()
               + "; cast it to a number, or index its classes with StringIndexer");
     }
   }
@@ -189,7 +209,10 @@ public abstract sealed class LanewiseEstimator<E extends LanewiseEstimator<E>>
     return with(activation, value);
   }
 
-  /** "local", the default: each partition takes mini-batch steps over its rows, and then the weights are averaged. "offline": one exact step on the gradient of all rows. */
+  /**
+   * "local", the default: each partition takes mini-batch steps over its rows, and then the weights
+   * are averaged. "offline": one exact step on the gradient of all rows.
+   */
   public Param<String> mode() {
     return mode;
   }
@@ -199,7 +222,10 @@ public abstract sealed class LanewiseEstimator<E extends LanewiseEstimator<E>>
     return with(mode, value);
   }
 
-  /** As {@link Optimizer#parse} reads it. If empty, as by default, it is "adam(0.001)" in local mode and "irprop(0.01)" in offline mode. */
+  /**
+   * As {@link Optimizer#parse} reads it. If empty, as by default, it is "adam(0.001)" in local mode
+   * and "irprop(0.01)" in offline mode.
+   */
   public Param<String> optimizer() {
     return optimizer;
   }
@@ -229,7 +255,10 @@ public abstract sealed class LanewiseEstimator<E extends LanewiseEstimator<E>>
     return with(batchSize, value);
   }
 
-  /** How many partitions local mode shuffles the rows into. If 0, as by default, one for each 20,000 rows, but no more than the input has. */
+  /**
+   * How many partitions local mode shuffles the rows into. If 0, as by default, one for each 20,000
+   * rows, but no more than the input has.
+   */
   public IntParam numPartitions() {
     return numPartitions;
   }

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A null or a row of the wrong size fails the job with an {@link IllegalArgumentException} that
  * names the column.
  */
-public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel> implements MLWritable {
+public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel>
+    implements MLWritable {
   private static final long serialVersionUID = 1;
 
   private record Added(String name, Output kind) {}
@@ -46,7 +47,8 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
   LanewiseModel(String uid, SharedModel shared) {
     this.uid = uid;
     this.shared = shared;
-    featuresCol = new Param<>(uid, "featuresCol", "vectors or arrays; empty to read columns by name");
+    featuresCol =
+        new Param<>(uid, "featuresCol", "vectors or arrays; empty to read columns by name");
     setDefault(featuresCol, hasCategories() ? "" : "features");
     predictionCol = column("prediction", "the index of the best class, or the only output");
     predictedClassCol = column("predictedClass", "the label of the best class");
@@ -70,7 +72,9 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
     return read().load(path);
   }
 
-  /** The model, with its scaling and labels: {@link Model#save} exports it for use without Spark. */
+  /**
+   * The model, with its scaling and labels: {@link Model#save} exports it for use without Spark.
+   */
   public Model model() {
     return shared.model();
   }
@@ -122,7 +126,8 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
     }
     if (hasCategories()) {
       throw new IllegalArgumentException(
-          "the model has categorical features, which the numbers of column \"" + name
+          "the model has categorical features, which the numbers of column \""
+              + name
               + "\" cannot name; set featuresCol to \"\" to read each feature from its own column");
     }
     return VectorColumn.of(schema, name);
@@ -167,7 +172,10 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
     return new SavedModel.Writer(this);
   }
 
-  /** The column of vectors or arrays to score: "features". If empty, each of the model's features is read from the column of its name; that is the default for a model with categories. */
+  /**
+   * The column of vectors or arrays to score: "features". If empty, each of the model's features is
+   * read from the column of its name; that is the default for a model with categories.
+   */
   public Param<String> featuresCol() {
     return featuresCol;
   }

@@ -39,7 +39,8 @@ final class OfflineRounds implements Rounds {
       Block block = blocks.next();
       float[] gradient = new float[(int) network.parameters()];
       double value =
-          descent.gradient(block.inputs, block.targets, block.unevenWeights(), block.rows(), gradient);
+          descent.gradient(
+              block.inputs, block.targets, block.unevenWeights(), block.rows(), gradient);
       mean.add(new Mean(block.weight(), value, 0, gradient));
     }
     return mean;

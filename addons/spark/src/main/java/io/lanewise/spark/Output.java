@@ -1,12 +1,12 @@
 package io.lanewise.spark;
 
 import io.lanewise.model.Model;
+import java.util.Arrays;
 import org.apache.spark.ml.attribute.AttributeGroup;
 import org.apache.spark.ml.attribute.NominalAttribute;
 import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
-import java.util.Arrays;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,9 @@ enum Output {
     // Spark's queries ignore case.
     if (Arrays.stream(schema.fieldNames()).anyMatch(field.name()::equalsIgnoreCase)) {
       throw new IllegalArgumentException(
-          "column \"" + field.name() + "\" exists already; drop it, or give the output another name");
+          "column \""
+              + field.name()
+              + "\" exists already; drop it, or give the output another name");
     }
     return schema.add(field);
   }

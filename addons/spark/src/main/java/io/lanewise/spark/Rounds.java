@@ -22,12 +22,16 @@ interface Rounds {
 
   /** Sends the arrays to each partition's task, and returns the mean of their results. */
   static Mean scatter(JavaRDD<Block> blocks, float[][] arrays, Task task) {
-    Broadcast<float[][]> sent = JavaSparkContext.fromSparkContext(blocks.context()).broadcast(arrays);
+    Broadcast<float[][]> sent =
+        JavaSparkContext.fromSparkContext(blocks.context()).broadcast(arrays);
     try {
       return FixedTree.<Mean>merge(
           blocks.mapPartitionsWithIndex(
               (index, partition) ->
-                  List.of(partition.hasNext() ? task.run(sent.value(), index, partition) : new Mean())
+                  List.of(
+                          partition.hasNext()
+                              ? task.run(sent.value(), index, partition)
+                              : new Mean())
                       .iterator(),
               false));
     } finally {

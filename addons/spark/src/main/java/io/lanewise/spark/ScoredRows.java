@@ -44,7 +44,11 @@ final class ScoredRows implements Iterator<Row> {
    * @param names those of the source's columns
    */
   ScoredRows(
-      Iterator<Row> source, Model model, @Nullable VectorColumn features, String[] names, Output[] added) {
+      Iterator<Row> source,
+      Model model,
+      @Nullable VectorColumn features,
+      String[] names,
+      Output[] added) {
     this.source = source;
     this.model = model;
     this.features = features;

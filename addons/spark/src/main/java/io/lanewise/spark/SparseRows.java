@@ -21,7 +21,10 @@ final class SparseRows {
 
   /** The encoding must have no categories. */
   SparseRows(Encoding encoding) {
-    features = encoding.isIdentity() ? new Feature.Numeric[0] : encoding.features().toArray(new Feature.Numeric[0]);
+    features =
+        encoding.isIdentity()
+            ? new Feature.Numeric[0]
+            : encoding.features().toArray(new Feature.Numeric[0]);
     centred = IntStream.range(0, features.length).filter(i -> features[i].encode(0) != 0).toArray();
     indices = new int[encoding.width() / SPARSENESS];
     values = new float[indices.length];

@@ -41,9 +41,11 @@ final class Survey implements FixedTree.Part<Survey> {
     Survey all =
         rows.getNumPartitions() == 0
             ? null
-            : FixedTree.<Survey>merge(rows.mapPartitions(p -> List.of(new Survey(examples, p)).iterator()));
+            : FixedTree.<Survey>merge(
+                rows.mapPartitions(p -> List.of(new Survey(examples, p)).iterator()));
     if (all == null || all.rows == 0) {
-      throw new IllegalArgumentException("there is no row to train on, or none with a weight above 0");
+      throw new IllegalArgumentException(
+          "there is no row to train on, or none with a weight above 0");
     }
     if (all.features.width() == 0) {
       throw new IllegalArgumentException(
@@ -52,7 +54,10 @@ final class Survey implements FixedTree.Part<Survey> {
     for (int i = 0; i < all.features.width(); i++) {
       if (!all.features.isFinite(i)) {
         throw new IllegalArgumentException(
-            "column \"" + all.featuresName + "\" has a NaN, infinite or huge value at index " + i
+            "column \""
+                + all.featuresName
+                + "\" has a NaN, infinite or huge value at index "
+                + i
                 + "; fill it in, as Imputer does, or filter the row out");
       }
     }

@@ -22,7 +22,10 @@ record VectorColumn(String name, int index) implements Serializable {
     boolean numbers = type instanceof ArrayType array && array.elementType() instanceof NumericType;
     if (!numbers && !type.equals(SQLDataTypes.VectorType())) {
       throw new IllegalArgumentException(
-          "column \"" + name + "\" has the type " + type.simpleString()
+          "column \""
+              + name
+              + "\" has the type "
+              + type.simpleString()
               + "; give vectors of org.apache.spark.ml.linalg, or arrays of numbers");
     }
     return new VectorColumn(name, schema.fieldIndex(name));
@@ -58,7 +61,10 @@ record VectorColumn(String name, int index) implements Serializable {
     for (int i = 0; i < values.length; i++) {
       if (!(array.apply(i) instanceof Number number)) {
         throw new IllegalArgumentException(
-            "column \"" + name + "\" has a null at index " + i
+            "column \""
+                + name
+                + "\" has a null at index "
+                + i
                 + " of an array; fill it in or filter the row out");
       }
       values[i] = number.doubleValue();

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
@@ -19,7 +18,6 @@ import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Two executor JVMs, one with the machine's vectors and one held to 128 bits. */
 class ClusterTest {
@@ -28,7 +26,11 @@ class ClusterTest {
   private final LanewiseClassifier local =
       new LanewiseClassifier().setHiddenLayers(37, 19).setMaxIter(2).setNumPartitions(4);
   private final LanewiseClassifier offline =
-      new LanewiseClassifier().setHiddenLayers(37, 19).setMaxIter(2).setMode("offline").setOptimizer("adam(0.01)");
+      new LanewiseClassifier()
+          .setHiddenLayers(37, 19)
+          .setMaxIter(2)
+          .setMode("offline")
+          .setOptimizer("adam(0.01)");
 
   @Test
   void executorsOfDifferentWidthsGiveTheBitsOfOneJvm() throws IOException {
@@ -47,11 +49,13 @@ class ClusterTest {
       List<Row> scored =
           expectedLocal
               .transform(rows)
-              .withColumn("jvm", functions.udf(jvm, DataTypes.StringType).asNondeterministic().apply())
+              .withColumn(
+                  "jvm", functions.udf(jvm, DataTypes.StringType).asNondeterministic().apply())
               .collectAsList();
       Samples.assertScores(expectedLocal.model(), scored, ROWS, "probability");
 
-      Set<String> jvms = scored.stream().map(r -> r.<String>getAs("jvm")).collect(Collectors.toSet());
+      Set<String> jvms =
+          scored.stream().map(r -> r.<String>getAs("jvm")).collect(Collectors.toSet());
       assertEquals(2, jvms.size(), jvms.toString());
       assertFalse(jvms.stream().anyMatch(s -> s.startsWith(ProcessHandle.current().pid() + " ")));
       if (Backend.vectorBits() > 128) {
@@ -78,7 +82,9 @@ class ClusterTest {
     return Sessions.builder("local-cluster[2,1,512]")
         .config("spark.executor.memory", "512m")
         .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
-        .config("spark.executor.extraJavaOptions", "\"-XX:VMOptionsFile=" + home.resolve("{{EXECUTOR_ID}}.options") + "\"")
+        .config(
+            "spark.executor.extraJavaOptions",
+            "\"-XX:VMOptionsFile=" + home.resolve("{{EXECUTOR_ID}}.options") + "\"")
         .config("spark.scheduler.minRegisteredResourcesRatio", 1.0)
         .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "120s")
         .config("spark.cores.max", 2)

@@ -42,7 +42,8 @@ class PipelineTest {
   @Test
   void aClassifierIsTunedSavedLoadedAndExported(SparkSession spark) throws IOException {
     Dataset<Row> table = Samples.csv(spark, "breast-cancer.csv");
-    LanewiseClassifier classifier = new LanewiseClassifier().setHiddenLayers(16, 8).setOptimizer("adam(0.01)");
+    LanewiseClassifier classifier =
+        new LanewiseClassifier().setHiddenLayers(16, 8).setOptimizer("adam(0.01)");
     PipelineStage[] stages = {
       assembler(table),
       new StringIndexer().setInputCol("diagnosis").setOutputCol("label"),
@@ -52,7 +53,8 @@ class PipelineTest {
     String saved = folder.resolve("tuned").toString();
     new CrossValidator()
         .setEstimator(new Pipeline().setStages(stages))
-        .setEstimatorParamMaps(new ParamGridBuilder().addGrid(classifier.maxIter(), new int[] {0, 4}).build())
+        .setEstimatorParamMaps(
+            new ParamGridBuilder().addGrid(classifier.maxIter(), new int[] {0, 4}).build())
         .setEvaluator(new BinaryClassificationEvaluator())
         .setNumFolds(2)
         .setParallelism(2)
@@ -62,7 +64,8 @@ class PipelineTest {
     CrossValidatorModel tuned = CrossValidatorModel.load(saved);
     double[] areas = tuned.avgMetrics();
     assertTrue(areas[1] > 0.98 && areas[1] > areas[0], Arrays.toString(areas));
-    LanewiseClassifier loaded = (LanewiseClassifier) ((Pipeline) tuned.getEstimator()).getStages()[2];
+    LanewiseClassifier loaded =
+        (LanewiseClassifier) ((Pipeline) tuned.getEstimator()).getStages()[2];
     assertArrayEquals(new int[] {16, 8}, loaded.getOrDefault(loaded.hiddenLayers()));
 
     Path file = folder.resolve("cancer.model");
@@ -80,10 +83,12 @@ class PipelineTest {
 
   @Test
   void aRegressorOnRawColumnsBeatsALineAndIsSaved(SparkSession spark) throws IOException {
-    Dataset<Row> table = Samples.csv(spark, "diabetes.csv").withColumnRenamed("progression", "label");
+    Dataset<Row> table =
+        Samples.csv(spark, "diabetes.csv").withColumnRenamed("progression", "label");
     Dataset<Row> rows = assembler(table).transform(table);
     RegressionEvaluator fit = new RegressionEvaluator().setMetricName("r2").setPredictionCol("y");
-    double line = fit.evaluate(new LinearRegression().setPredictionCol("y").fit(rows).transform(rows));
+    double line =
+        fit.evaluate(new LinearRegression().setPredictionCol("y").fit(rows).transform(rows));
 
     String path = folder.resolve("regressor").toString();
     new LanewiseRegressor().setPredictionCol("y").setMaxIter(25).save(path);

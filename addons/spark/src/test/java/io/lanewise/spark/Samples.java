@@ -67,7 +67,11 @@ final class Samples {
   }
 
   static Dataset<Row> csv(SparkSession spark, String name) {
-    return spark.read().option("header", true).option("inferSchema", true).csv(DATA.resolve(name).toString());
+    return spark
+        .read()
+        .option("header", true)
+        .option("inferSchema", true)
+        .csv(DATA.resolve(name).toString());
   }
 
   static double[] vector(Row row, String column) {

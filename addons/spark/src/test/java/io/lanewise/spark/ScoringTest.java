@@ -63,7 +63,9 @@ class ScoringTest {
     List<Row> rows = new ArrayList<>();
     for (int i = 0; i < 333; i++) {
       double density = i % 50 == 0 ? 0 : Math.pow(random.nextDouble(), 4);
-      Vector x = Vectors.dense(random.doubles(width).map(u -> u < density ? random.nextGaussian() : 0).toArray());
+      Vector x =
+          Vectors.dense(
+              random.doubles(width).map(u -> u < density ? random.nextGaussian() : 0).toArray());
       rows.add(example(i % 4 == 1 ? x : x.toSparse(), (double) i, 1));
     }
     List<Row> scored = LanewiseModel.of(model).transform(frame(spark, rows, 3)).collectAsList();
@@ -84,13 +86,15 @@ class ScoringTest {
   @Test
   void otherColumnsPassThrough() {
     Dataset<Row> rows =
-        spark.sql(
-            """
+        spark
+            .sql(
+                """
             select array(1, 2) as `a.b`, null as nothing, 'é' as text, date '2024-02-29' as day,
               timestamp '2024-10-27 01:30:00.123456' as time, map(1, array(2.5)) as nested,
               named_struct('x', 1L) as record, 1 as twice, 2 as twice""")
             .withMetadata("text", Metadata.fromJson("{\"comment\": \"kept\"}"));
-    Dataset<Row> scored = LanewiseModel.of(PAIR).setFeaturesCol("a.b").setOutputCol("").transform(rows);
+    Dataset<Row> scored =
+        LanewiseModel.of(PAIR).setFeaturesCol("a.b").setOutputCol("").transform(rows);
     assertEquals(rows.schema(), scored.drop("prediction").schema());
     assertEquals(rows.first(), scored.drop("prediction").first());
   }
@@ -101,7 +105,8 @@ class ScoringTest {
         Network.builder(1).dense(new float[] {1}, new float[] {0}, Activation.SIGMOID).build();
     Target target = new Target.Classes("answer", List.of("no", "yes"));
     Model model = Model.of(network, Encoding.identity(1).withTarget(target));
-    Dataset<Row> rows = spark.sql("select array(x) as features from values 2d, double('NaN'), -2d as (x)");
+    Dataset<Row> rows =
+        spark.sql("select array(x) as features from values 2d, double('NaN'), -2d as (x)");
     List<Row> scored = LanewiseModel.of(model).transform(rows).collectAsList();
 
     double yes = 1 / (1 + Math.exp(-2));
@@ -119,14 +124,17 @@ class ScoringTest {
             new Feature.Numeric("age", 40, 0.1, 35),
             new Feature.Categorical("port", List.of("Cork", "Kiel"), 0));
     Model model = Model.of(Samples.network(3, 1), Encoding.of(features, Target.NONE));
-    Dataset<Row> rows = spark.sql("from values ('Kiel', 1, 20), (null, 2, null) as (port, id, Age)");
+    Dataset<Row> rows =
+        spark.sql("from values ('Kiel', 1, 20), (null, 2, null) as (port, id, Age)");
     List<Row> scored = LanewiseModel.of(model).transform(rows).collectAsList();
     assertArrayEquals(Samples.score(model, new double[] {20, 1}), vector(scored.get(0), "output"));
     assertArrayEquals(Samples.score(model, new double[] {35, 0}), vector(scored.get(1), "output"));
 
     assertRefused(() -> LanewiseModel.of(model).transform(rows.drop("port")), "\"port\"");
     assertRefused(
-        () -> LanewiseModel.of(model).setFeaturesCol("id").transform(rows), "categorical", "\"id\"");
+        () -> LanewiseModel.of(model).setFeaturesCol("id").transform(rows),
+        "categorical",
+        "\"id\"");
   }
 
   @ParameterizedTest
@@ -136,7 +144,11 @@ class ScoringTest {
     Model model = Onnx.read(folder.resolve(name + ".onnx"));
     List<Row> rows = new ArrayList<>();
     for (String line : Files.readAllLines(folder.resolve(name + ".input.csv"))) {
-      Vector x = Vectors.dense(Arrays.stream(line.replace("nan", "NaN").split(",")).mapToDouble(Double::parseDouble).toArray());
+      Vector x =
+          Vectors.dense(
+              Arrays.stream(line.replace("nan", "NaN").split(","))
+                  .mapToDouble(Double::parseDouble)
+                  .toArray());
       rows.add(example(x, 0.0, 1));
       rows.add(example(Vectors.sparse(x.size(), new int[] {1}, new double[] {x.apply(1)}), 0.0, 1));
     }
@@ -147,7 +159,8 @@ class ScoringTest {
   @Test
   void aStreamIsScored(@TempDir Path folder) throws Exception {
     Files.writeString(folder.resolve("rows.json"), "{\"features\": [3, -4]}\n");
-    Dataset<Row> stream = spark.readStream().schema("features array<double>").json(folder.toString());
+    Dataset<Row> stream =
+        spark.readStream().schema("features array<double>").json(folder.toString());
     StreamingQuery query =
         LanewiseModel.of(PAIR)
             .transform(stream)
@@ -172,8 +185,10 @@ class ScoringTest {
     LanewiseModel stage = LanewiseModel.of(PAIR).setFeaturesCol("x");
     for (Vector bad : Arrays.asList(null, Vectors.zeros(3), Vectors.zeros(3).toSparse())) {
       List<Row> rows = List.of(example(Vectors.zeros(2), 0.0, 1), example(bad, 0.0, 1));
-      Dataset<Row> scored = stage.transform(frame(spark, rows, 1).withColumnRenamed("features", "x"));
-      assertRefused(scored::first, "column \"x\"", bad == null ? "null" : "3 values, but every row needs 2");
+      Dataset<Row> scored =
+          stage.transform(frame(spark, rows, 1).withColumnRenamed("features", "x"));
+      assertRefused(
+          scored::first, "column \"x\"", bad == null ? "null" : "3 values, but every row needs 2");
     }
     assertRefused(() -> score(stage, "array(1, null) as x"), "column \"x\"", "null at index 1");
     assertRefused(() -> score(stage, "array(1) as x"), "column \"x\"", "1 values");

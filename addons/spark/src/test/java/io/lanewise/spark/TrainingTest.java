@@ -5,7 +5,6 @@ import static io.lanewise.spark.Samples.assertSameModel;
 import static io.lanewise.spark.Samples.example;
 import static io.lanewise.spark.Samples.examples;
 import static io.lanewise.spark.Samples.frame;
-import static io.lanewise.spark.Samples.vector;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -27,8 +26,8 @@ import java.util.stream.IntStream;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.ml.evaluation.MulticlassClassificationEvaluator;
-import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -47,7 +46,11 @@ class TrainingTest {
   }
 
   private static LanewiseClassifier small() {
-    return new LanewiseClassifier().setHiddenLayers(9).setActivation("tanh").setSeed(5).setMaxIter(3);
+    return new LanewiseClassifier()
+        .setHiddenLayers(9)
+        .setActivation("tanh")
+        .setSeed(5)
+        .setMaxIter(3);
   }
 
   /** The cases: a tree of two levels with empty leaves, several blocks, and one local batch. */
@@ -60,7 +63,13 @@ class TrainingTest {
   void wholeBatchesMatchOneMachine(String mode, String rule, int rows, int width, int partitions) {
     List<Row> examples = examples(rows, width);
     LanewiseClassifier classifier =
-        small().setMode(mode).setOptimizer(rule).setWeightCol("weight").setRegParam(0.01).setBatchSize(rows).setMaxIter(5);
+        small()
+            .setMode(mode)
+            .setOptimizer(rule)
+            .setWeightCol("weight")
+            .setRegParam(0.01)
+            .setBatchSize(rows)
+            .setMaxIter(5);
     Model model = classifier.fit(frame(spark, examples, partitions)).model();
 
     float[] inputs = new float[rows * width];
@@ -72,9 +81,17 @@ class TrainingTest {
       weights[i] = (float) examples.get(i).getDouble(2);
     }
     Network start =
-        Network.builder(width).dense(9, Activation.TANH).dense(3, Activation.SOFTMAX).seed(5).build();
+        Network.builder(width)
+            .dense(9, Activation.TANH)
+            .dense(3, Activation.SOFTMAX)
+            .seed(5)
+            .build();
     Trainer trainer =
-        Trainer.builder(start).optimizer(Optimizer.parse(rule)).l2(0.01f).mode(Mode.OFFLINE).build();
+        Trainer.builder(start)
+            .optimizer(Optimizer.parse(rule))
+            .l2(0.01f)
+            .mode(Mode.OFFLINE)
+            .build();
     double firstLoss =
         trainer
             .fit(io.lanewise.train.Dataset.ofClasses(inputs, labels, 3).withWeights(weights), 5)
@@ -82,7 +99,8 @@ class TrainingTest {
             .get(0)
             .loss();
     assertArrayEquals(Shape.flatten(trainer.network()), Shape.flatten(model.network()), 1e-6f);
-    assertEquals(firstLoss, Double.parseDouble(model.properties().get("losses").split(",", -1)[0]), 1e-6);
+    assertEquals(
+        firstLoss, Double.parseDouble(model.properties().get("losses").split(",", -1)[0]), 1e-6);
   }
 
   @ParameterizedTest
@@ -90,7 +108,8 @@ class TrainingTest {
   void failedAndLateTasksChangeNothing(String mode) {
     int partitions = FixedTree.FAN_IN + 3;
     Dataset<Row> rows = frame(spark, examples(1500, 7), partitions);
-    LanewiseClassifier classifier = small().setMode(mode).setOptimizer("adam(0.01)").setNumPartitions(partitions).setMaxIter(2);
+    LanewiseClassifier classifier =
+        small().setMode(mode).setOptimizer("adam(0.01)").setNumPartitions(partitions).setMaxIter(2);
     int before = Mishaps.FAILURES.get();
     assertSameModel(classifier.fit(rows), Mishaps.during(spark, () -> classifier.fit(rows)));
     // Seven of the partitions, in the survey and in each round.
@@ -100,7 +119,10 @@ class TrainingTest {
   @Test
   void theTreeMergesInTheOrderOfPartitions() {
     List<Integer> all = IntStream.range(0, 2 * FixedTree.FAN_IN + 1).boxed().toList();
-    var parts = JavaSparkContext.fromSparkContext(spark.sparkContext()).parallelize(all, all.size()).map(Trace::new);
+    var parts =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .parallelize(all, all.size())
+            .map(Trace::new);
     assertEquals(all, Mishaps.during(spark, () -> FixedTree.merge(parts)).seen);
   }
 
@@ -108,11 +130,18 @@ class TrainingTest {
   void rowsSortedByClassAreLearned() {
     List<Row> sorted = new ArrayList<>(examples(6000, 5));
     sorted.sort(Comparator.comparingDouble(row -> row.getDouble(1)));
-    LanewiseModel model = new LanewiseClassifier().setNumPartitions(3).setMaxIter(5).fit(frame(spark, sorted, 3));
+    LanewiseModel model =
+        new LanewiseClassifier().setNumPartitions(3).setMaxIter(5).fit(frame(spark, sorted, 3));
     Dataset<Row> scored = model.transform(frame(spark, examples(1000, 5), 1));
-    double accuracy = new MulticlassClassificationEvaluator().setMetricName("accuracy").evaluate(scored);
+    double accuracy =
+        new MulticlassClassificationEvaluator().setMetricName("accuracy").evaluate(scored);
     assertTrue(accuracy > 0.95, "accuracy " + accuracy);
-    assertTrue(spark.sparkContext().getPersistentRDDs().values().forall(rdd -> !(model.uid() + " blocks").equals(rdd.name())));
+    assertTrue(
+        spark
+            .sparkContext()
+            .getPersistentRDDs()
+            .values()
+            .forall(rdd -> !(model.uid() + " blocks").equals(rdd.name())));
   }
 
   @Test
@@ -124,7 +153,8 @@ class TrainingTest {
             example(Vectors.dense(time + 5, 7, -8).toSparse(), 1.0, 1),
             example(Vectors.dense(0, 0, 0), 1.0, 0));
     for (int partitions : new int[] {1, 3}) {
-      Model model = small().setWeightCol("weight").setMaxIter(0).fit(frame(spark, rows, partitions)).model();
+      Model model =
+          small().setWeightCol("weight").setMaxIter(0).fit(frame(spark, rows, partitions)).model();
       assertEquals(
           List.of(
               new Feature.Numeric("1", time + 2, 1 / Math.sqrt(3), Double.NaN),

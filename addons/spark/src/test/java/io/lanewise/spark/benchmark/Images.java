@@ -40,7 +40,8 @@ final class Images {
           }
           return RowFactory.create(Vectors.dense(pixels), (double) labels.value()[id.intValue()]);
         };
-    StructType schema = new StructType().add("features", SQLDataTypes.VectorType()).add("label", "double");
+    StructType schema =
+        new StructType().add("features", SQLDataTypes.VectorType()).add("label", "double");
     return cached(spark.range(rows).map(toRow, Encoders.row(schema)));
   }
 
@@ -50,7 +51,8 @@ final class Images {
   }
 
   private static byte[] bytes(String name, int header) throws IOException {
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(FOLDER.resolve(name)), 1 << 16)) {
+    try (InputStream in =
+        new GZIPInputStream(Files.newInputStream(FOLDER.resolve(name)), 1 << 16)) {
       in.skipNBytes(header);
       return in.readAllBytes();
     }

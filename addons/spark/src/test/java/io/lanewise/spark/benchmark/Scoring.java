@@ -32,33 +32,47 @@ final class Scoring {
     Dataset<Row> tenth = Images.read(spark, "train", ROWS / 10);
     MultilayerPerceptronClassificationModel mllib = Training.mllib(3).fit(tenth);
     LanewiseModel lanewise = LanewiseModel.of(convert(mllib.weights().toArray()));
-    System.out.printf("Lanewise's first pass, cold: %.2f s%n", Main.seconds(() -> predict(lanewise, rows)));
+    System.out.printf(
+        "Lanewise's first pass, cold: %.2f s%n", Main.seconds(() -> predict(lanewise, rows)));
     requireEqual(mllib, lanewise, tenth);
 
     System.out.printf("%-34s %10s %10s %6s%n", "rows a second", "MLlib", "Lanewise", "ratio");
-    compare("every column, to a sink", () -> write(mllib, rows), () -> write(lanewise, rows));
+    compare(
+        "every column, to a sink", ROWS, 5, () -> write(mllib, rows), () -> write(lanewise, rows));
     mllib.setRawPredictionCol("").setProbabilityCol("");
     lanewise.setRawPredictionCol("").setProbabilityCol("").setPredictedClassCol("");
-    compare("the prediction alone", () -> predict(mllib, rows), () -> predict(lanewise, rows));
+    compare(
+        "the prediction alone", ROWS, 5, () -> predict(mllib, rows), () -> predict(lanewise, rows));
+    compare(
+        "  a tenth of the rows",
+        ROWS / 10,
+        5,
+        () -> predict(mllib, tenth),
+        () -> predict(lanewise, tenth));
+    Dataset<Row> fivefold = rows.union(rows).union(rows).union(rows).union(rows);
+    compare(
+        "  five times the rows",
+        5 * ROWS,
+        1,
+        () -> predict(mllib, fivefold),
+        () -> predict(lanewise, fivefold));
 
     LanewiseModel scaled = new LanewiseClassifier().setMaxIter(0).fit(tenth);
     Dataset<Row> arrays =
-        Images.cached(rows.select(functions.vector_to_array(rows.col("features"), "float32").as("features")));
-    alone("ReLU, with scaled inputs", ROWS, () -> predict(scaled, rows));
-    alone("from array<float>", ROWS, () -> predict(lanewise, arrays));
-    alone("a tenth of the rows", ROWS / 10, () -> predict(lanewise, tenth));
-    Dataset<Row> fivefold = rows.union(rows).union(rows).union(rows).union(rows);
-    alone("five times the rows", 5 * ROWS, () -> predict(lanewise, fivefold));
+        Images.cached(
+            rows.select(functions.vector_to_array(rows.col("features"), "float32").as("features")));
+    alone("ReLU, with scaled inputs", () -> predict(scaled, rows));
+    alone("from array<float>", () -> predict(lanewise, arrays));
   }
 
-  private static void compare(String job, Runnable mllib, Runnable lanewise) {
-    double theirs = ROWS / Main.medianSeconds(3, mllib);
-    double ours = ROWS / Main.medianSeconds(5, lanewise);
+  private static void compare(String job, int rows, int runs, Runnable mllib, Runnable lanewise) {
+    double theirs = rows / Main.medianSeconds(runs, mllib);
+    double ours = rows / Main.medianSeconds(runs, lanewise);
     System.out.printf("%-34s %,10.0f %,10.0f %6.1f%n", job, theirs, ours, ours / theirs);
   }
 
-  private static void alone(String job, int rows, Runnable lanewise) {
-    System.out.printf("%-34s %10s %,10.0f%n", job, "", rows / Main.medianSeconds(5, lanewise));
+  private static void alone(String job, Runnable lanewise) {
+    System.out.printf("%-34s %10s %,10.0f%n", job, "", ROWS / Main.medianSeconds(5, lanewise));
   }
 
   private static void predict(Transformer model, Dataset<Row> rows) {
@@ -98,6 +112,7 @@ final class Scoring {
     }
     List<String> labels = IntStream.range(0, widths[2]).mapToObj(Integer::toString).toList();
     return Model.of(
-        network.build(), Encoding.identity(widths[0]).withTarget(new Target.Classes("label", labels)));
+        network.build(),
+        Encoding.identity(widths[0]).withTarget(new Target.Classes("label", labels)));
   }
 }

@@ -18,12 +18,11 @@ final class Training {
   private static final double GOAL = 0.86;
   private static final int MOST_ITERATIONS = 500;
 
-  /** Where MLlib's search starts, since each of its fits is long. */
-  private static final int FIRST_ITERATIONS = Integer.getInteger("mllib.iterations", 30);
+  // Where each search starts: the fewest that were found to reach the goal.
+  private static final int FIRST_ROUNDS = Integer.getInteger("lanewise.iterations", 2);
+  private static final int FIRST_ITERATIONS = Integer.getInteger("mllib.iterations", 40);
 
-  private static final int BLOCK_SIZE = Integer.getInteger("mllib.blockSize", 128);
-
-  private record Result(int iterations, double seconds) {}
+  private static final int BLOCK_SIZE = Integer.getInteger("mllib.blockSize", 256);
 
   private final Dataset<Row> rows;
   private final Dataset<Row> tenth;
@@ -36,7 +35,11 @@ final class Training {
   }
 
   static MultilayerPerceptronClassifier mllib(int iterations) {
-    return new MultilayerPerceptronClassifier().setLayers(WIDTHS).setBlockSize(BLOCK_SIZE).setSeed(0).setMaxIter(iterations);
+    return new MultilayerPerceptronClassifier()
+        .setLayers(WIDTHS)
+        .setBlockSize(BLOCK_SIZE)
+        .setSeed(0)
+        .setMaxIter(iterations);
   }
 
   private static LanewiseClassifier lanewise(int rounds) {
@@ -44,33 +47,45 @@ final class Training {
   }
 
   void run() {
-    int rounds = search("Lanewise, cold", Training::lanewise, 1, rows, test).iterations;
+    int rounds = search("Lanewise, cold", Training::lanewise, FIRST_ROUNDS, rows, test);
     double ours = Main.medianSeconds(3, () -> lanewise(rounds).fit(rows));
     double ourTenth = Main.medianSeconds(3, () -> lanewise(rounds).setNumPartitions(2).fit(tenth));
     System.out.printf("Lanewise, warm: %.2f s; a tenth of the rows %.2f s%n", ours, ourTenth);
 
     // L-BFGS needs far fewer iterations on standardised pixels. That step is not timed.
-    Transformer scaler = new StandardScaler().setWithMean(true).setInputCol("features").setOutputCol("scaled").fit(rows);
+    Transformer scaler =
+        new StandardScaler()
+            .setWithMean(true)
+            .setInputCol("features")
+            .setOutputCol("scaled")
+            .fit(rows);
     Dataset<Row> scaled = scale(scaler, rows);
-    mllib(3).fit(scaled);
-    double theirs = search("MLlib, warm", Training::mllib, FIRST_ITERATIONS, scaled, scale(scaler, test)).seconds;
-    System.out.printf("MLlib takes %.1f times as long%n", theirs / ours);
+    int iterations =
+        search("MLlib, cold", Training::mllib, FIRST_ITERATIONS, scaled, scale(scaler, test));
+    double theirs = Main.seconds(() -> mllib(iterations).fit(scaled));
+    System.out.printf("MLlib, warm: %.2f s, %.1f times as long%n", theirs, theirs / ours);
   }
 
   private static Dataset<Row> scale(Transformer scaler, Dataset<Row> rows) {
     return Images.cached(scaler.transform(rows).selectExpr("scaled as features", "label"));
   }
 
-  private static Result search(
-      String name, IntFunction<Estimator<?>> estimator, int first, Dataset<Row> rows, Dataset<Row> test) {
+  private static int search(
+      String name,
+      IntFunction<Estimator<?>> estimator,
+      int first,
+      Dataset<Row> rows,
+      Dataset<Row> test) {
     for (int iterations = first; iterations <= MOST_ITERATIONS; iterations++) {
       long start = System.nanoTime();
       Transformer model = estimator.apply(iterations).fit(rows);
       double seconds = (System.nanoTime() - start) / 1e9;
-      double accuracy = model.transform(test).selectExpr("avg(int(prediction = label))").first().getDouble(0);
-      System.out.printf("%s: %d iterations, %.2f s, accuracy %.4f%n", name, iterations, seconds, accuracy);
+      double accuracy =
+          model.transform(test).selectExpr("avg(int(prediction = label))").first().getDouble(0);
+      System.out.printf(
+          "%s: %d iterations, %.2f s, accuracy %.4f%n", name, iterations, seconds, accuracy);
       if (accuracy >= GOAL) {
-        return new Result(iterations, seconds);
+        return iterations;
       }
     }
     throw new IllegalStateException(name + " did not reach " + GOAL);
