@@ -40,6 +40,7 @@
     <lanewise.module.jvm.flags/>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/(target|src/generated)/.*</errorprone.flags>
+    <javadoc.class.path>false</javadoc.class.path>
     <formatter.version>1.28.0</formatter.version>
     <onnxruntime.version>1.29.0</onnxruntime.version>
   </properties>
@@ -259,6 +260,19 @@
     </profile>
 
     <profile>
+      <!-- Javadoc would put an automatic module's dependencies on the module path, where Spark's do not fit. -->
+      <id>no-module-info</id>
+      <activation>
+        <file>
+          <missing>${basedir}/src/main/java/module-info.java</missing>
+        </file>
+      </activation>
+      <properties>
+        <javadoc.class.path>true</javadoc.class.path>
+      </properties>
+    </profile>
+
+    <profile>
       <id>release</id>
       <build>
         <plugins>
@@ -278,6 +292,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
+              <legacyMode>${javadoc.class.path}</legacyMode>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
