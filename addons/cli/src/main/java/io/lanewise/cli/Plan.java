@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.lanewise.Activation;
 import io.lanewise.Network;
 import io.lanewise.cli.TrainingOptions.Rule;
-import io.lanewise.cli.TrainingOptions.Type;
+import io.lanewise.cli.TrainingOptions.Family;
 import io.lanewise.train.Mode;
 import io.lanewise.train.Optimizer;
 import io.lanewise.train.Schedule;
@@ -43,7 +43,7 @@ final class Plan {
   }
 
   boolean isMlp() {
-    return given.type == Type.MLP;
+    return given.type == Family.MLP;
   }
 
   boolean isTiny() {

@@ -3,7 +3,7 @@ package io.lanewise.cli;
 import io.lanewise.Activation;
 import io.lanewise.Backend;
 import io.lanewise.Network;
-import io.lanewise.cli.TrainingOptions.Type;
+import io.lanewise.cli.TrainingOptions.Family;
 import io.lanewise.data.Rows;
 import io.lanewise.model.Model;
 import io.lanewise.train.Adaline;
@@ -74,7 +74,7 @@ final class Run {
 
   private ThresholdUnits.Builder<?> units(int inputs, int units) {
     ThresholdUnits.Builder<?> builder =
-        plan.given().type == Type.ADALINE ? Adaline.builder(inputs) : Perceptron.builder(inputs);
+        plan.given().type == Family.ADALINE ? Adaline.builder(inputs) : Perceptron.builder(inputs);
     if (plan.given().targetError != null) {
       builder.targetError(plan.given().targetError);
     }

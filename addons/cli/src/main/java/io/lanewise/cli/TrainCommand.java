@@ -2,7 +2,7 @@ package io.lanewise.cli;
 
 import com.google.gson.JsonObject;
 import io.lanewise.Backend;
-import io.lanewise.cli.TrainingOptions.Type;
+import io.lanewise.cli.TrainingOptions.Family;
 import io.lanewise.data.RowStream;
 import io.lanewise.data.Rows;
 import io.lanewise.data.Table;
@@ -138,7 +138,7 @@ final class TrainCommand implements Action {
     if (test != null && ReadOptions.isStandardInput(test) && test.equals(dataPath)) {
       throw wrong("only one of DATA and --test can be standard input");
     }
-    if (options.type != Type.MLP && target.task == Task.REGRESS) {
+    if (options.type != Family.MLP && target.task == Task.REGRESS) {
       throw wrong(
           "--type "
               + Text.name(options.type)
@@ -163,7 +163,7 @@ final class TrainCommand implements Action {
 
   private TableReader reader(@Nullable Encoding resumed) {
     TableReader reader = resumed == null ? target.reader(reading) : target.reader(reading, resumed);
-    if (options.type != Type.MLP) {
+    if (options.type != Family.MLP) {
       reader.task(Task.CLASSIFY);
     }
     return reader.numeric(numeric).categorical(categorical);

@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
 final class TrainingOptions {
   private static final String PROPERTY = "train.option.";
 
-  enum Type {
+  enum Family {
     MLP,
     ADALINE,
     PERCEPTRON
@@ -44,7 +44,7 @@ final class TrainingOptions {
       names = "--type",
       paramLabel = "mlp|adaline|perceptron",
       description = "A multilayer perceptron, which is the default, or single neurons.")
-  Type type = Type.MLP;
+  Family type = Family.MLP;
 
   @Option(
       names = "--hidden",
@@ -203,7 +203,7 @@ final class TrainingOptions {
     if (rule == Rule.IRPROP) {
       require(batch == null || batch.equals(Mode.OFFLINE), "--batch", batch, "offline for irprop");
     }
-    if (type != Type.MLP && (hidden != null || activation != null || dropout != null)) {
+    if (type != Family.MLP && (hidden != null || activation != null || dropout != null)) {
       throw wrong(
           "--type "
               + Text.name(type)
