@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lanewise.Activation;
 import io.lanewise.Network;
-import io.lanewise.cli.TrainingOptions.Rule;
 import io.lanewise.cli.TrainingOptions.Family;
+import io.lanewise.cli.TrainingOptions.Rule;
 import io.lanewise.train.Mode;
 import io.lanewise.train.Optimizer;
 import io.lanewise.train.Schedule;
