@@ -272,6 +272,6 @@ final class LayerOperators {
   }
 
   private Tensor withKeptAxes(Node node, Tensor reduced, boolean[] axes) {
-    return node.integer("keepdims", 1) == 0 ? layout.squeeze(reduced, axes) : reduced;
+    return node.flag("keepdims", true) ? reduced : layout.squeeze(reduced, axes);
   }
 }

@@ -111,7 +111,15 @@ final class Node {
   }
 
   boolean flag(String attribute) {
-    return integer(attribute, 0) != 0;
+    return flag(attribute, false);
+  }
+
+  boolean flag(String attribute, boolean otherwise) {
+    long value = integer(attribute, otherwise ? 1 : 0);
+    if (value != 0 && value != 1) {
+      throw new Refusal("attribute '" + attribute + "' is " + value + "; it must be 0 or 1");
+    }
+    return value == 1;
   }
 
   float number(String attribute, float otherwise) {

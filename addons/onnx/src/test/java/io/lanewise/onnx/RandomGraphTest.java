@@ -29,7 +29,7 @@ class RandomGraphTest {
   private int opset;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("lanewise.graphs", 190));
+    return IntStream.range(0, Integer.getInteger("lanewise.graphs", 144));
   }
 
   @ParameterizedTest

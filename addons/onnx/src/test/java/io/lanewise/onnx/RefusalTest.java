@@ -73,6 +73,7 @@ class RefusalTest {
           x:N,4; Relu x alpha=0.1                      | attribute 'alpha' is not supported
           x:N,4; Clip x min=0.0                        | attribute 'min' is not supported in opset 17
           x:N,4; LeakyRelu x alpha=1                   | 'alpha' is not of type FLOAT
+          x:N,4; ReduceSum x [1] keepdims=2            | 'keepdims' is 2; it must be 0 or 1
           x:N,4; Gemm x ~3,2                           | rows of 4 by columns of 3
           x:N,1; Gemm x <NaN>1,1                       | non-finite weight, NaN
           x:N,1; Gemm x <1>1,1 Infinity                | non-finite weight, Infinity
