@@ -486,6 +486,114 @@ final class Tiles {
     }
   }
 
+  static void transposed12x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+    for (int row = 0; row < rows; row += 12) {
+      FloatVector c0_0 = FloatVector.zero(FLOATS);
+      FloatVector c0_1 = FloatVector.zero(FLOATS);
+      FloatVector c1_0 = FloatVector.zero(FLOATS);
+      FloatVector c1_1 = FloatVector.zero(FLOATS);
+      FloatVector c2_0 = FloatVector.zero(FLOATS);
+      FloatVector c2_1 = FloatVector.zero(FLOATS);
+      FloatVector c3_0 = FloatVector.zero(FLOATS);
+      FloatVector c3_1 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_1 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_1 = FloatVector.zero(FLOATS);
+      FloatVector c6_0 = FloatVector.zero(FLOATS);
+      FloatVector c6_1 = FloatVector.zero(FLOATS);
+      FloatVector c7_0 = FloatVector.zero(FLOATS);
+      FloatVector c7_1 = FloatVector.zero(FLOATS);
+      FloatVector c8_0 = FloatVector.zero(FLOATS);
+      FloatVector c8_1 = FloatVector.zero(FLOATS);
+      FloatVector c9_0 = FloatVector.zero(FLOATS);
+      FloatVector c9_1 = FloatVector.zero(FLOATS);
+      FloatVector c10_0 = FloatVector.zero(FLOATS);
+      FloatVector c10_1 = FloatVector.zero(FLOATS);
+      FloatVector c11_0 = FloatVector.zero(FLOATS);
+      FloatVector c11_1 = FloatVector.zero(FLOATS);
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * bStride, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+          c7_1 = x7.fma(b1, c7_1);
+          FloatVector x8 = FloatVector.broadcast(FLOATS, a[q + 8]);
+          c8_0 = x8.fma(b0, c8_0);
+          c8_1 = x8.fma(b1, c8_1);
+          FloatVector x9 = FloatVector.broadcast(FLOATS, a[q + 9]);
+          c9_0 = x9.fma(b0, c9_0);
+          c9_1 = x9.fma(b1, c9_1);
+          FloatVector x10 = FloatVector.broadcast(FLOATS, a[q + 10]);
+          c10_0 = x10.fma(b0, c10_0);
+          c10_1 = x10.fma(b1, c10_1);
+          FloatVector x11 = FloatVector.broadcast(FLOATS, a[q + 11]);
+          c11_0 = x11.fma(b0, c11_0);
+          c11_1 = x11.fma(b1, c11_1);
+        }
+      }
+      int o0 = cAt + (row + 0) * cStride;
+      int o1 = cAt + (row + 1) * cStride;
+      int o2 = cAt + (row + 2) * cStride;
+      int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
+      int o6 = cAt + (row + 6) * cStride;
+      int o7 = cAt + (row + 7) * cStride;
+      int o8 = cAt + (row + 8) * cStride;
+      int o9 = cAt + (row + 9) * cStride;
+      int o10 = cAt + (row + 10) * cStride;
+      int o11 = cAt + (row + 11) * cStride;
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+      c7_1.intoArray(c, o7 + 1 * LANES);
+      c8_0.intoArray(c, o8 + 0 * LANES);
+      c8_1.intoArray(c, o8 + 1 * LANES);
+      c9_0.intoArray(c, o9 + 0 * LANES);
+      c9_1.intoArray(c, o9 + 1 * LANES);
+      c10_0.intoArray(c, o10 + 0 * LANES);
+      c10_1.intoArray(c, o10 + 1 * LANES);
+      c11_0.intoArray(c, o11 + 0 * LANES);
+      c11_1.intoArray(c, o11 + 1 * LANES);
+    }
+  }
+
   static void transposed4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
     for (int row = 0; row < rows; row += 4) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);

@@ -21,7 +21,7 @@ public interface Kernels extends Formulas {
   /** The lanes of the widest vector. */
   int SLACK = 16;
 
-  /** The rows of the tallest tile of {@link #multiplyTransposed}. */
+  /** The most rows of junk that {@link #multiplyTransposed} writes. */
   int SPARE_ROWS = 8;
 
   /** An array for {@code length} floats, with the slack that kernels need. */

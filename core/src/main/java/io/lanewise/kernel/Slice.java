@@ -12,7 +12,7 @@ import java.util.List;
  * @param at where it starts in {@link Weights#values}
  */
 public record Slice(int firstInput, int inputs, int column, int width, int at) {
-  /** A multiple of the slack and of each tile's height. */
+  /** A multiple of the lanes and of each tile's height. */
   static final int ROWS = 48;
 
   static final int FLOATS = ROWS * 64;

@@ -12,8 +12,8 @@ import jdk.incubator.vector.VectorOperators;
 
 /** The vector back end: it covers each product with the tiles that fit the registers. */
 final class VectorKernels extends VectorFormulas implements Kernels {
-  /** A transposed square. */
-  private final float[] square = new float[LANES * LANES];
+
+  private final Squares squares = new Squares();
 
   /** Loads this class only when called, so that a JVM without the Vector API never sees it. */
   static Kernels create() {
@@ -136,7 +136,16 @@ final class VectorKernels extends VectorFormulas implements Kernels {
     if (width <= LANES) {
       Tiles.transposed8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
     } else if (MANY_REGISTERS) {
-      Tiles.transposed8x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
+      // B's rows are far apart and come from the second-level cache: the taller the tile, the
+      // better.
+      int tall = rows / 24 * 24;
+      if (tall > 0) {
+        Tiles.transposed12x2(a, aAt, aStride, tall, depth, b, bAt, bStride, c, 0, width);
+      }
+      if (tall < rows) {
+        Tiles.transposed8x2(
+            a, aAt + tall, aStride, rows - tall, depth, b, bAt, bStride, c, tall * width, width);
+      }
     } else {
       Tiles.transposed4x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
     }
@@ -248,15 +257,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
   @Override
   public void transpose(
       float[] a, int aAt, int aStride, int rows, int columns, float[] c, int cAt, int cStride) {
-    // A ragged side ends with a square that overlaps the one before.
-    for (int i = 0; i < rows; i += LANES) {
-      int row = Math.max(0, Math.min(i, rows - LANES));
-      for (int j = 0; j < columns; j += LANES) {
-        int column = Math.max(0, Math.min(j, columns - LANES));
-        transposeSquare(
-            a, aAt + row * aStride + column, aStride, c, cAt + column * cStride + row, cStride);
-      }
-    }
+    Squares.transpose(a, aAt, aStride, rows, columns, c, cAt, cStride);
   }
 
   @Override
@@ -307,7 +308,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
     if (rows < LANES) {
       Kernels.super.rowMaxima(a, rows, width, maxima);
     } else {
-      foldRows(a, rows, width, true, maxima);
+      squares.foldRows(a, rows, width, true, maxima);
     }
   }
 
@@ -316,51 +317,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
     if (rows < LANES || width == 1) {
       Kernels.super.rowSums(a, rows, width, sums);
     } else {
-      foldRows(a, rows, width, false, sums);
-    }
-  }
-
-  /** Lanes run across rows, which keeps each sum in index order. */
-  private void foldRows(float[] a, int rows, int width, boolean maximum, float[] out) {
-    for (int i = 0; i < rows; i += LANES) {
-      int row = Math.min(i, rows - LANES);
-      for (int column = 0; column < width; column += LANES) {
-        transposeSquare(a, row * width + column, width, square, 0, LANES);
-        int count = Math.min(LANES, width - column);
-        if (maximum) {
-          foldMaximum(count, column == 0 ? square : out, column == 0 ? 0 : row, out, row);
-        } else {
-          foldSum(count, column == 0 ? Gradients.ZEROS : out, column == 0 ? 0 : row, out, row);
-        }
-      }
-    }
-  }
-
-  private void foldSum(int count, float[] start, int startAt, float[] out, int at) {
-    FloatVector sum = FloatVector.fromArray(FLOATS, start, startAt);
-    for (int i = 0; i < count; i++) {
-      sum = sum.add(FloatVector.fromArray(FLOATS, square, i * LANES));
-    }
-    sum.intoArray(out, at);
-  }
-
-  private void foldMaximum(int count, float[] start, int startAt, float[] out, int at) {
-    FloatVector top = FloatVector.fromArray(FLOATS, start, startAt);
-    for (int i = 0; i < count; i++) {
-      FloatVector next = FloatVector.fromArray(FLOATS, square, i * LANES);
-      top = top.blend(next, top.compare(VectorOperators.LT, next));
-    }
-    top.intoArray(out, at);
-  }
-
-  private static void transposeSquare(
-      float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
-    if (LANES == 16) {
-      Tiles.square16(a, aAt, aStride, c, cAt, cStride);
-    } else if (LANES == 8) {
-      Tiles.square8(a, aAt, aStride, c, cAt, cStride);
-    } else {
-      Tiles.square4(a, aAt, aStride, c, cAt, cStride);
+      squares.foldRows(a, rows, width, false, sums);
     }
   }
 }

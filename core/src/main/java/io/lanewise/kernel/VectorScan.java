@@ -18,7 +18,7 @@ final class VectorScan {
 
   private static final int[] LANE_BITS = new int[LANES];
 
-  /** Before JDK 18, turning a mask into bits is a scalar loop. */
+  /** On JDK 17, turning a mask into bits is a scalar loop. */
   private static final boolean FAST_MASK_BITS = Runtime.version().feature() >= 21;
 
   static {

@@ -21,6 +21,7 @@ final class TileTable {
                 Tile.method(Kind.PART, 4, 2),
                 Tile.method(Kind.PART, 8, 1),
                 Tile.method(Kind.TRANSPOSED, 8, 2),
+                Tile.method(Kind.TRANSPOSED, 12, 2),
                 Tile.method(Kind.TRANSPOSED, 4, 2),
                 Tile.method(Kind.TRANSPOSED, 8, 1),
                 Tile.method(Kind.ACROSS, 8, 2),
