@@ -14,7 +14,7 @@ final class VectorScan {
   private static final int GROUP = Math.min(LANES, 8);
 
   /** For each pattern of {@code GROUP} bits, the positions of those that are set. */
-  private static final int[] POSITIONS = new int[(GROUP << GROUP) + LANES];
+  private static final int[] POSITIONS = new int[(1 << GROUP) * GROUP + LANES];
 
   private static final int[] LANE_BITS = new int[LANES];
 

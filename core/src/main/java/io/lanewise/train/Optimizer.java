@@ -170,8 +170,9 @@ public final class Optimizer {
    * @throws IllegalArgumentException if it describes none
    */
   public static Optimizer parse(String text) {
-    String[] words = text.strip().toLowerCase(Locale.ROOT).split("[(,)]");
-    float[] x = new float[Math.max(0, words.length - 1)];
+    // After the closing bracket comes an empty word.
+    String[] words = text.strip().toLowerCase(Locale.ROOT).split("[(,)]", -1);
+    float[] x = new float[words[words.length - 1].isEmpty() ? Math.max(0, words.length - 2) : 0];
     for (int i = 0; i < x.length; i++) {
       x[i] = Float.parseFloat(words[i + 1]);
     }

@@ -1,6 +1,5 @@
 package io.lanewise.generator;
 
-import io.lanewise.generator.Value.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -37,7 +36,7 @@ final class Formula {
   Value read(String array, String offset) {
     String at = position(array, offset);
     return define(
-        Type.FLOAT,
+        Value.Type.FLOAT,
         array + "[" + at + "]",
         "FloatVector.fromArray(FLOATS, " + array + ", " + at + ")");
   }
@@ -54,12 +53,12 @@ final class Formula {
 
   Value parameter(String parameter) {
     parameters.add("float " + parameter);
-    return broadcast(Type.FLOAT, parameter);
+    return broadcast(Value.Type.FLOAT, parameter);
   }
 
   Value intParameter(String parameter) {
     parameters.add("int " + parameter);
-    return broadcast(Type.INT, parameter);
+    return broadcast(Value.Type.INT, parameter);
   }
 
   Value constant(float value) {
@@ -70,19 +69,19 @@ final class Formula {
             : Float.isInfinite(value)
                 ? (value > 0 ? "Float.POSITIVE_INFINITY" : "Float.NEGATIVE_INFINITY")
                 : new BigDecimal(value, new MathContext(9)) + "f";
-    return broadcast(Type.FLOAT, literal);
+    return broadcast(Value.Type.FLOAT, literal);
   }
 
   Value intConstant(int value) {
-    return broadcast(Type.INT, "0x" + Integer.toHexString(value));
+    return broadcast(Value.Type.INT, "0x" + Integer.toHexString(value));
   }
 
   /** The element's position, from 0 to {@code count}. */
   Value index() {
-    return define(Type.INT, "i", "IntVector.fromArray(INTS, IOTA, 0).add(i)");
+    return define(Value.Type.INT, "i", "IntVector.fromArray(INTS, IOTA, 0).add(i)");
   }
 
-  Value define(Type type, String scalar, String vector) {
+  Value define(Value.Type type, String scalar, String vector) {
     String local = "v" + scalarLines.size();
     scalarLines.add(type.scalar + " " + local + " = " + scalar + ";");
     vectorLines.add(type.vector + " " + local + " = " + vector + ";");
@@ -126,8 +125,8 @@ final class Formula {
     return offset + " + i";
   }
 
-  private Value broadcast(Type type, String number) {
-    String species = type == Type.INT ? "INTS" : "FLOATS";
+  private Value broadcast(Value.Type type, String number) {
+    String species = type == Value.Type.INT ? "INTS" : "FLOATS";
     return new Value(
         this, type, number, type.vector + ".broadcast(" + species + ", " + number + ")");
   }

@@ -4,6 +4,7 @@ package io.lanewise.generator;
  * Elementary functions, built from correctly rounded operations. All pass NaN on. The coefficients
  * are minimax fits of the relative error, except those of the logarithm, which are its series.
  */
+@SuppressWarnings("FloatingPointLiteralPrecision") // Nine digits, as the fits gave them.
 final class Functions {
   /** Below this, exp is taken as zero; it would soon be subnormal. */
   private static final float LEAST_EXPONENT = -87f;
