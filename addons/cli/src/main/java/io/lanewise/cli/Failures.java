@@ -41,6 +41,7 @@ final class Failures {
 
   /** Whether the reader of standard output, such as {@code head}, has had all that it wants. */
   static boolean isClosedPipe(Throwable failure) {
-    return failure instanceof IOException && "Broken pipe".equals(failure.getMessage());
+    Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
+    return cause instanceof IOException && "Broken pipe".equals(cause.getMessage());
   }
 }

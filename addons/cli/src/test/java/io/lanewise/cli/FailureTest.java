@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,6 +89,16 @@ class FailureTest {
     Cli.run("train", data, "--optimizer", "sgd", "--rate", 1000, "--out", model)
         .failed(1, "diverge");
     assertEquals("old", Files.readString(model));
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aReaderThatStopsEarlyIsNoFailure() throws Exception {
+    Path model = folder.resolve("m.lw");
+    Cli.run("train", Cli.DIGITS, "--epochs", 1, "--out", model).done();
+    Process predict = Cli.process(List.of(), "predict", model, Cli.DIGITS).start();
+    predict.getInputStream().close();
+    assertEquals(0, predict.waitFor());
   }
 
   @Test
