@@ -45,6 +45,11 @@ public final class Gradients {
     }
   }
 
+  /** Whether so many rows repay {@link #transpose}; if not, use {@link #inputGradient}. */
+  public boolean repaysTransposing(Weights w, int rows) {
+    return rows > 1 || (kernels.lanes() > 1 && Math.min(w.inputs, w.outputs) >= kernels.lanes());
+  }
+
   /** out = δ·W for one row, read from the weights as they lie, four chains at a time. */
   public void inputGradient(Weights w, float[] deltas, float[] out) {
     if (w.outputs == 1) {

@@ -305,7 +305,12 @@ final class VectorKernels extends VectorFormulas implements Kernels {
 
   @Override
   public void rowMaxima(float[] a, int rows, int width, float[] maxima) {
-    if (rows < LANES) {
+    if (width >= 2 * LANES) {
+      // A maximum does not depend on the order.
+      for (int row = 0; row < rows; row++) {
+        maxima[row] = maximum(a, row * width, width);
+      }
+    } else if (rows < LANES) {
       Kernels.super.rowMaxima(a, rows, width, maxima);
     } else {
       squares.foldRows(a, rows, width, true, maxima);
@@ -319,5 +324,14 @@ final class VectorKernels extends VectorFormulas implements Kernels {
     } else {
       squares.foldRows(a, rows, width, false, sums);
     }
+  }
+
+  private static float maximum(float[] a, int at, int count) {
+    FloatVector top = FloatVector.fromArray(FLOATS, a, at + count - LANES);
+    for (int i = 0; i < count - LANES; i += LANES) {
+      FloatVector next = FloatVector.fromArray(FLOATS, a, at + i);
+      top = top.blend(next, top.compare(VectorOperators.LT, next));
+    }
+    return top.reduceLanes(VectorOperators.MAX);
   }
 }

@@ -88,10 +88,12 @@ final class Backpropagation {
     return whole.kernels;
   }
 
-  /** Prepares the input gradients of a batch of several rows. */
+  /** Prepares the input gradients of the batch. */
   void transposeWeights() {
     for (int i = 1; i < layers.length; i++) {
-      whole.gradients.transpose(layers[i].weights, layers[i].transposed());
+      if (whole.gradients.repaysTransposing(layers[i].weights, batch.count)) {
+        whole.gradients.transpose(layers[i].weights, layers[i].transposed());
+      }
     }
   }
 

@@ -217,9 +217,7 @@ final class Learner {
   private double findGradient(float scale, long step, Action action) {
     int count = batch.count;
     int part = Products.evenPart(count, Gradients.MOST_ROWS);
-    if (count > 1) {
-      backpropagation.transposeWeights();
-    }
+    backpropagation.transposeWeights();
     if (action == Action.STORE) {
       backpropagation.prepareToStore(count > part);
     }

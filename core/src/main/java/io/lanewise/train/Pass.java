@@ -94,17 +94,17 @@ final class Pass {
   }
 
   /**
-   * δ = (δ_next · W_next) ∘ f′(s) for each hidden layer. The input needs no gradient. For several
-   * rows, each layer's {@link Layer#transposed} must be current.
+   * δ = (δ_next · W_next) ∘ f′(s) for each hidden layer. The input needs no gradient. Each layer's
+   * {@link Layer#transposed} must be current, if it is needed.
    */
   void backward(int first, int rows, long step) {
     for (int i = layers.length - 2; i >= 0; i--) {
       Layer layer = layers[i];
       Layer next = layers[i + 1];
-      if (rows == 1) {
-        gradients.inputGradient(next.weights, deltas[i + 1], deltas[i]);
-      } else {
+      if (gradients.repaysTransposing(next.weights, rows)) {
         products.forward(next.transposed(), deltas[i + 1], 0, rows, Products.NO_FLOOR, deltas[i]);
+      } else {
+        gradients.inputGradient(next.weights, deltas[i + 1], deltas[i]);
       }
       if (recipe.dropout() > 0) {
         drop(i, first, rows, step, deltas[i], deltas[i]);

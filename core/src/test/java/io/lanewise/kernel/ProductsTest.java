@@ -68,7 +68,7 @@ class ProductsTest {
   @ParameterizedTest
   @MethodSource("kernels")
   void rowsAreFoldedAndSpreadAtEverySize(Kernels kernels) {
-    for (int width = 1; width <= 35; width++) {
+    for (int width = 1; width <= 50; width++) {
       for (int rows : new int[] {1, 3, 4, 8, 15, 16, 17, 33}) {
         float[] values = integers(rows * width, 0);
         float[] sums = new float[rows];
