@@ -35,6 +35,11 @@ final class Scoring {
     System.out.printf(
         "Lanewise's first pass, cold: %.2f s%n", Main.seconds(() -> predict(lanewise, rows)));
     requireEqual(mllib, lanewise, tenth);
+    // Spark's planner needs many queries to be compiled, and takes a core from both until then.
+    for (int i = 0; i < 20; i++) {
+      predict(mllib, tenth);
+      predict(lanewise, tenth);
+    }
 
     System.out.printf("%-34s %10s %10s %6s%n", "rows a second", "MLlib", "Lanewise", "ratio");
     compare(

@@ -20,7 +20,7 @@ final class Training {
 
   // Where each search starts: the fewest that were found to reach the goal.
   private static final int FIRST_ROUNDS = Integer.getInteger("lanewise.iterations", 2);
-  private static final int FIRST_ITERATIONS = Integer.getInteger("mllib.iterations", 40);
+  private static final int FIRST_ITERATIONS = Integer.getInteger("mllib.iterations", 39);
 
   private static final int BLOCK_SIZE = Integer.getInteger("mllib.blockSize", 256);
 
