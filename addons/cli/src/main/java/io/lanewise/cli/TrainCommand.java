@@ -120,7 +120,7 @@ final class TrainCommand implements Action {
     // An interrupted run keeps its split, whether or not --test is given again.
     double holdout =
         plan.holdout(
-            resumed != null && sameRun ? TrainingData.usedEveryRow(resumed) : test != null);
+            (resumed != null && sameRun) ? TrainingData.usedEveryRow(resumed) : (test != null));
     TrainingData data = TrainingData.of(table, encoding, holdout, given.seed);
     console.note(data.notes());
     train(plan, data, new Run(plan, data, resumed, sameRun), console);

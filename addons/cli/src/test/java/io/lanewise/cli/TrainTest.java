@@ -160,7 +160,7 @@ class TrainTest {
     try (DataOutputStream pixels = idx(images, 200, 2, 2);
         DataOutputStream classes = idx(labels, 200)) {
       for (int row = 0; row < 200; row++) {
-        pixels.writeInt(0xFF << 8 * (row % 4));
+        pixels.writeInt(0xFF << (8 * (row % 4)));
         classes.write(row % 4);
       }
     }
