@@ -5,8 +5,8 @@ import java.util.List;
 
 /**
  * A run of a layer's {@link Weights} small enough that its gradient stays in the first-level cache
- * until the update: {@code inputs} rows of one panel, or one panel's biases. It starts on a
- * multiple of the lanes, so whole-vector kernels do not disturb its neighbours.
+ * until the update: {@code inputs} rows of one panel, or one panel's biases. It is whole vectors
+ * long unless padding follows, so kernels do not disturb its neighbours.
  *
  * @param firstInput the first row of the panel, or −1 for the biases
  * @param at where it starts in {@link Weights#values}

@@ -3,15 +3,13 @@ package io.lanewise.kernel;
 import static io.lanewise.kernel.Species.FLOATS;
 import static io.lanewise.kernel.Species.INTS;
 import static io.lanewise.kernel.Species.LANES;
-import static io.lanewise.kernel.Species.MANY_REGISTERS;
-import static io.lanewise.kernel.Species.PANEL;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 
-/** The vector back end: it covers each product with the tiles that fit the registers. */
-final class VectorKernels extends VectorFormulas implements Kernels {
+/** The vector back end: its products and formulas, and the kernels that are neither. */
+final class VectorKernels extends VectorProducts {
 
   private final Squares squares = new Squares();
 
@@ -23,204 +21,6 @@ final class VectorKernels extends VectorFormulas implements Kernels {
   @Override
   public int lanes() {
     return LANES;
-  }
-
-  @Override
-  public int panelWidth() {
-    return PANEL;
-  }
-
-  @Override
-  public void multiply(
-      float[] a,
-      int aAt,
-      int aStride,
-      int rows,
-      int depth,
-      float[] b,
-      int bAt,
-      int width,
-      float[] start,
-      int startAt,
-      int startStride,
-      float floor,
-      float[] c,
-      int cAt,
-      int cStride) {
-    for (int row = 0; row < rows; ) {
-      int left = rows - row;
-      int from = aAt + row * aStride;
-      int first = startAt + row * startStride;
-      int to = cAt + row * cStride;
-      if (width <= LANES) {
-        Tiles.part8x1(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
-            start,
-            first,
-            startStride,
-            floor,
-            c,
-            to,
-            cStride);
-        row += 8;
-      } else if (MANY_REGISTERS
-          && width == PANEL
-          && startStride == 0
-          && left >= 8
-          && left != 9
-          && left != 10) {
-        Tiles.full8x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
-        row += 8;
-      } else if (left <= 4 || left == 7 || left == 8) {
-        Tiles.part4x2(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
-            start,
-            first,
-            startStride,
-            floor,
-            c,
-            to,
-            cStride);
-        row += 4;
-      } else if (left >= 6 && startStride == 0) {
-        Tiles.whole6x2(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
-        row += 6;
-      } else {
-        Tiles.part6x2(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
-            start,
-            first,
-            startStride,
-            floor,
-            c,
-            to,
-            cStride);
-        row += 6;
-      }
-    }
-  }
-
-  @Override
-  public void multiplyTransposed(
-      float[] a,
-      int aAt,
-      int aStride,
-      int rows,
-      int depth,
-      float[] b,
-      int bAt,
-      int bStride,
-      int width,
-      float[] c) {
-    if (width <= LANES) {
-      Tiles.transposed8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
-    } else if (MANY_REGISTERS) {
-      // B's rows are far apart and come from the second-level cache: the taller the tile, the
-      // better.
-      int tall = rows / 24 * 24;
-      if (tall > 0) {
-        Tiles.transposed12x2(a, aAt, aStride, tall, depth, b, bAt, bStride, c, 0, width);
-      }
-      if (tall < rows) {
-        Tiles.transposed8x2(
-            a, aAt + tall, aStride, rows - tall, depth, b, bAt, bStride, c, tall * width, width);
-      }
-    } else {
-      Tiles.transposed4x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
-    }
-  }
-
-  @Override
-  public void multiplyAcross(
-      float[] a,
-      int aAt,
-      int rows,
-      int depth,
-      int biasAt,
-      float[] b,
-      int bAt,
-      float floor,
-      float[] c,
-      int cAt) {
-    int tall = MANY_REGISTERS ? (rows + 3) & -8 : 0;
-    if (tall > 0) {
-      Tiles.across8x2(a, aAt, rows, tall, depth, b, bAt, biasAt, floor, c, cAt);
-    }
-    if (tall < rows) {
-      Tiles.across4x2(
-          a,
-          aAt + tall,
-          rows,
-          rows - tall,
-          depth,
-          b,
-          bAt,
-          biasAt + tall,
-          floor,
-          c,
-          cAt + tall * PANEL);
-    }
-  }
-
-  @Override
-  public void multiplyListed(
-      float[] a,
-      int aAt,
-      int[] list,
-      int count,
-      float[] b,
-      int bAt,
-      int bStride,
-      int panelStride,
-      int lastStride,
-      int width,
-      float[] start,
-      int startAt,
-      float floor,
-      float[] c,
-      int cAt) {
-    for (int column = 0, vectors; column < width; column += vectors * LANES) {
-      int left = (width - column + LANES - 1) / LANES;
-      // A pass of fewer than four vectors would wait on the latency of FMA.
-      vectors = left <= 8 ? left : left < 12 ? 6 : 8;
-      Tiles.listed(
-          vectors,
-          a,
-          aAt,
-          list,
-          count,
-          b,
-          bAt + column / PANEL * panelStride,
-          bStride,
-          panelStride,
-          vectors == left ? lastStride : bStride,
-          start,
-          startAt + column,
-          floor,
-          c,
-          cAt + column);
-    }
   }
 
   @Override
@@ -311,7 +111,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
         maxima[row] = maximum(a, row * width, width);
       }
     } else if (rows < LANES) {
-      Kernels.super.rowMaxima(a, rows, width, maxima);
+      super.rowMaxima(a, rows, width, maxima);
     } else {
       squares.foldRows(a, rows, width, true, maxima);
     }
@@ -320,7 +120,7 @@ final class VectorKernels extends VectorFormulas implements Kernels {
   @Override
   public void rowSums(float[] a, int rows, int width, float[] sums) {
     if (rows < LANES || width == 1) {
-      Kernels.super.rowSums(a, rows, width, sums);
+      super.rowSums(a, rows, width, sums);
     } else {
       squares.foldRows(a, rows, width, false, sums);
     }
