@@ -45,6 +45,11 @@ final class Batch {
     this.count = count;
   }
 
+  /** Lets go of the caller's arrays. */
+  void clear() {
+    set(NONE, NONE, null, null, 0, 0);
+  }
+
   /** Where the batch's row {@code index} is in the caller's arrays. */
   int row(int index) {
     return order == null ? from + index : order[from + index];

@@ -165,6 +165,11 @@ final class Learner {
     steps++;
   }
 
+  /** Lets go of the arrays of the last batch, which may be a whole data set. */
+  void release() {
+    batch.clear();
+  }
+
   /** An immutable snapshot. */
   Network network() {
     List<Step> dense = new ArrayList<>();

@@ -75,7 +75,11 @@ public final class Trainer {
       throw new IllegalArgumentException("the number of epochs is " + epochs + "; give 0 or more");
     }
     check(data);
-    return new Fit(this, data).run(epochs);
+    try {
+      return new Fit(this, data).run(epochs);
+    } finally {
+      progress.learner.release();
+    }
   }
 
   /**
@@ -147,8 +151,12 @@ public final class Trainer {
    */
   public synchronized double loss(Dataset data) {
     check(data);
-    progress.meanWeight("given", data);
-    return progress.restored ? progress.lossOf(network(), data) : progress.loss(data);
+    try {
+      progress.meanWeight("given", data);
+      return progress.restored ? progress.lossOf(network(), data) : progress.loss(data);
+    } finally {
+      progress.learner.release();
+    }
   }
 
   private void check(Dataset data) {

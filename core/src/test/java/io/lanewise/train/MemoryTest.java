@@ -8,6 +8,7 @@ import static io.lanewise.train.Fixtures.normal;
 import static io.lanewise.train.Fixtures.plain;
 import static io.lanewise.train.Fixtures.regressor;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
@@ -15,6 +16,7 @@ import io.lanewise.Activation;
 import io.lanewise.Backend;
 import io.lanewise.Network;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
@@ -93,5 +95,19 @@ class MemoryTest {
             assertWeights(oracle.parameters, trainer.network(), 2e-6, backend.toString());
           });
     }
+  }
+
+  @Test
+  @SuppressWarnings("UnusedVariable") // The assignment drops the test's own reference.
+  void aTrainerDoesNotKeepTheDataOfAFinishedFit() {
+    Trainer trainer =
+        Trainer.builder(Network.builder(2).dense(1, Activation.IDENTITY).build()).build();
+    float[] inputs = {0, 1, 2, 3};
+    WeakReference<float[]> watched = new WeakReference<>(inputs);
+    trainer.fit(Dataset.of(inputs, new float[] {1, 2}, 2), 1);
+    inputs = null;
+    System.gc();
+    assertNull(watched.get());
+    assertEquals(1, trainer.epochs());
   }
 }
