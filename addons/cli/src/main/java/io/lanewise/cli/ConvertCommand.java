@@ -4,10 +4,8 @@ import io.lanewise.model.Model;
 import io.lanewise.onnx.Onnx;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -18,8 +16,7 @@ import picocli.CommandLine.Parameters;
       "  lanewise convert policy.onnx policy.lw --outputs actions"
     })
 final class ConvertCommand implements Action {
-  @Parameters(index = "0", paramLabel = "IN", description = ModelFiles.MODEL_HELP)
-  Path in;
+  @Mixin ModelArgument source;
 
   @Parameters(
       index = "1",
@@ -27,17 +24,10 @@ final class ConvertCommand implements Action {
       description = "The file to write: ONNX if its name ends in .onnx, else a Lanewise model.")
   Path out;
 
-  @Option(
-      names = "--outputs",
-      split = ",",
-      paramLabel = "NAME",
-      description = ModelFiles.OUTPUTS_HELP)
-  List<String> outputs = new ArrayList<>();
-
   @Override
   public void run(Console console) throws IOException {
-    ModelFiles.checkOutput(out, in);
-    Model model = ModelFiles.load(in, outputs);
+    ModelFiles.checkOutput(out, source.path);
+    Model model = source.load();
     if (ModelFiles.isOnnxName(out)) {
       Onnx.write(model, out);
     } else {

@@ -24,8 +24,7 @@ import picocli.CommandLine.Parameters;
       "  lanewise eval digits.onnx images.gz --labels labels.gz --json"
     })
 final class EvalCommand implements Action {
-  @Parameters(index = "0", paramLabel = "MODEL", description = ModelFiles.MODEL_HELP)
-  Path modelPath;
+  @Mixin ModelArgument source;
 
   @Parameters(index = "1", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
   Path data;
@@ -35,20 +34,13 @@ final class EvalCommand implements Action {
 
   @Mixin TargetOptions target;
 
-  @Option(
-      names = "--outputs",
-      split = ",",
-      paramLabel = "NAME",
-      description = ModelFiles.OUTPUTS_HELP)
-  List<String> outputs = new ArrayList<>();
-
   @Mixin BackendOption backend;
   @Mixin ReadOptions reading;
 
   @Override
   public void run(Console console) throws IOException {
     backend.check();
-    Model model = target.withTarget(ModelFiles.load(modelPath, outputs), console);
+    Model model = target.withTarget(source.load(), console);
     Inference inference = new Inference(model.network(), backend, 0);
     Evaluation evaluation = Evaluation.of(model, inference);
     long started = System.nanoTime();

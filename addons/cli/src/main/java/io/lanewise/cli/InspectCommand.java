@@ -7,13 +7,11 @@ import io.lanewise.model.Model;
 import io.lanewise.model.Target;
 import io.lanewise.spi.Step;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 @Command(
     description = "Describes a model: its layers, the columns it reads and what it predicts.",
@@ -21,21 +19,13 @@ import picocli.CommandLine.Parameters;
 final class InspectCommand implements Action {
   private static final int MOST_LISTED = 100;
 
-  @Parameters(index = "0", paramLabel = "MODEL", description = ModelFiles.MODEL_HELP)
-  Path path;
-
-  @Option(
-      names = "--outputs",
-      split = ",",
-      paramLabel = "NAME",
-      description = ModelFiles.OUTPUTS_HELP)
-  List<String> outputs = new ArrayList<>();
+  @Mixin ModelArgument source;
 
   @Override
   public void run(Console console) throws IOException {
-    Model model = ModelFiles.load(path, outputs);
+    Model model = source.load();
     List<Fact> facts = new ArrayList<>();
-    facts.add(new Fact("format", Model.isModelFile(path) ? "Lanewise" : "ONNX"));
+    facts.add(new Fact("format", Model.isModelFile(source.path) ? "Lanewise" : "ONNX"));
     facts.add(new Fact("network", Summary.shape(model.network())));
     facts.add(new Fact("predicts", target(model)));
     addRanges(facts, "input", model.inputRanges());

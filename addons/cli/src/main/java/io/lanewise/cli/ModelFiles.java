@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a model of either format, and checks where results are to go before any work is done. */
 final class ModelFiles {
-  static final String MODEL_HELP = "A Lanewise or ONNX model file.";
-  static final String OUTPUTS_HELP = "The outputs of an ONNX file to compute, by name.";
 
   private ModelFiles() {}
 

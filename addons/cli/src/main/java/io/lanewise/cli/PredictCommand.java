@@ -6,8 +6,6 @@ import io.lanewise.data.TableReader;
 import io.lanewise.model.Model;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,8 +22,7 @@ import picocli.CommandLine.Parameters;
       "  zcat rows.csv.gz | lanewise predict policy.onnx - --raw --outputs actions"
     })
 final class PredictCommand implements Action {
-  @Parameters(index = "0", paramLabel = "MODEL", description = ModelFiles.MODEL_HELP)
-  Path modelPath;
+  @Mixin ModelArgument source;
 
   @Parameters(index = "1", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
   Path data;
@@ -35,13 +32,6 @@ final class PredictCommand implements Action {
       description =
           "Read rows of numbers as the network's input, and print its output with no header.")
   boolean raw;
-
-  @Option(
-      names = "--outputs",
-      split = ",",
-      paramLabel = "NAME",
-      description = ModelFiles.OUTPUTS_HELP)
-  List<String> outputs = new ArrayList<>();
 
   @Option(
       names = "--target",
@@ -55,7 +45,7 @@ final class PredictCommand implements Action {
   @Override
   public void run(Console console) throws IOException {
     backend.check();
-    Model loaded = ModelFiles.load(modelPath, outputs);
+    Model loaded = source.load();
     Model model = raw ? Model.of(loaded.network()) : loaded;
     Inference inference = new Inference(model.network(), backend, 0);
     PredictionWriter writer = new PredictionWriter(model, !raw, console.out());
