@@ -281,7 +281,7 @@ public final class Dataset {
   }
 
   void requireTargets(TargetRule rule) {
-    if (checked != rule && !rule.allowsAnything()) {
+    if (!rule.isSameAs(checked) && !rule.allowsAnything()) {
       for (int row = 0; row < rows; row++) {
         rule.check(targets, arrayRow(row), targetWidth);
       }

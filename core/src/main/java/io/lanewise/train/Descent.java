@@ -30,7 +30,7 @@ public final class Descent {
             start, new Recipe(loss, optimizer, l2, 0, 0, null, 0, Backend.active(), 1, null));
     Settings settings = new Settings(start);
     settings.loss = loss;
-    targetRule = new TargetRule(settings, Settings.endsInSoftmax(start));
+    targetRule = TargetRule.of(settings, Settings.endsInSoftmax(start));
     inputWidth = start.inputs();
     outputWidth = start.outputs();
   }

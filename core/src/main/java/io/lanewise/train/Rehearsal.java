@@ -36,7 +36,7 @@ final class Rehearsal implements Runnable {
     trainer = new Trainer(builder, settings);
     trainer.progress.rateScale = Math.min(1, RATE / settings.optimizer.rate());
     // A full batch and a short one.
-    Dataset data = madeUpRows(network, batch + Math.min(batch, 7), real.targetRule.signs);
+    Dataset data = madeUpRows(network, batch + Math.min(batch, 7), real.targetRule.signs());
     fit = new Fit(trainer, data);
     stepInputs = Arrays.copyOf(data.inputs, batch * network.inputs());
     stepTargets = Arrays.copyOf(data.targets, batch * network.outputs());

@@ -1,22 +1,33 @@
 package io.lanewise.train;
 
-/** Refuses targets that the engine would take without complaint and learn nonsense from. */
-final class TargetRule {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses targets that the engine would take without complaint and learn nonsense from.
+ *
+ * @param signs whether each target must be -1 or 1
+ */
+record TargetRule(boolean signs, boolean probabilities, boolean sumToOne, boolean oneClass) {
   /** Wide enough for probabilities that were rounded to three decimals. */
   private static final double SUM_TOLERANCE = 0.01;
 
-  /** Whether each target must be -1 or 1. */
-  final boolean signs;
+  static TargetRule of(Settings settings, boolean softmax) {
+    boolean probabilities = settings.loss.equals(Loss.CROSS_ENTROPY);
+    boolean sumToOne = probabilities && softmax;
+    return new TargetRule(
+        settings.loss.equals(Loss.PERCEPTRON),
+        probabilities,
+        sumToOne,
+        settings.classWeights != null && !sumToOne);
+  }
 
-  private final boolean probabilities;
-  private final boolean sumToOne;
-  private final boolean oneClass;
-
-  TargetRule(Settings settings, boolean softmax) {
-    signs = settings.loss.equals(Loss.PERCEPTRON);
-    probabilities = settings.loss.equals(Loss.CROSS_ENTROPY);
-    sumToOne = probabilities && softmax;
-    oneClass = settings.classWeights != null && !sumToOne;
+  /** Spelled out, because a record's own equals takes tens of milliseconds to link. */
+  boolean isSameAs(@Nullable TargetRule other) {
+    return other != null
+        && signs == other.signs
+        && probabilities == other.probabilities
+        && sumToOne == other.sumToOne
+        && oneClass == other.oneClass;
   }
 
   boolean allowsAnything() {

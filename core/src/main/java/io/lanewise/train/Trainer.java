@@ -38,7 +38,7 @@ public final class Trainer {
     progress = new Progress(builder, settings, recipe);
     inputWidth = builder.start.inputs();
     outputWidth = builder.start.outputs();
-    targetRule = new TargetRule(settings, Settings.endsInSoftmax(builder.start));
+    targetRule = TargetRule.of(settings, Settings.endsInSoftmax(builder.start));
     validationRows = builder.validationRows;
     listener = builder.listener;
     if (validationRows != null) {
