@@ -814,6 +814,7 @@ final class Tiles {
   }
 
   static void listed1x1(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     for (int i = 0; i < count; i++) {
       int k = list[i];
@@ -826,6 +827,7 @@ final class Tiles {
   }
 
   static void listed1x2(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     for (int i = 0; i < count; i++) {
@@ -841,6 +843,7 @@ final class Tiles {
   }
 
   static void listed1x3(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -860,6 +863,7 @@ final class Tiles {
   }
 
   static void listed1x4(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -882,6 +886,7 @@ final class Tiles {
   }
 
   static void listed1x5(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -908,6 +913,7 @@ final class Tiles {
   }
 
   static void listed1x6(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -937,6 +943,7 @@ final class Tiles {
   }
 
   static void listed1x7(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -970,6 +977,7 @@ final class Tiles {
   }
 
   static void listed1x8(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -1020,6 +1028,7 @@ final class Tiles {
   }
 
   static void square16(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    assert aStride >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
     FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
     FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
@@ -1157,6 +1166,7 @@ final class Tiles {
   }
 
   static void square8(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    assert aStride >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
     FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
     FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
@@ -1217,6 +1227,7 @@ final class Tiles {
   }
 
   static void square4(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
+    assert aStride >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
     FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
     FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);

@@ -8,6 +8,7 @@ import jdk.incubator.vector.*;
 abstract class VectorFormulas implements Formulas {
   @Override
   public final void sigmoid(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.abs();
@@ -37,6 +38,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void sigmoidBack(float[] outputs, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       FloatVector v1 = FloatVector.broadcast(FLOATS, 1f).sub(v0);
@@ -49,6 +51,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void tanh(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -8.05043602f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -8.05043602f)));
@@ -70,6 +73,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void tanhBack(float[] outputs, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       FloatVector v1 = v0.neg();
@@ -82,6 +86,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void relu(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f)));
@@ -91,6 +96,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void reluBack(float[] outputs, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
@@ -103,6 +109,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void leakyRelu(float[] in, float slope, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));
@@ -114,6 +121,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void leakyReluBack(float[] sums, float slope, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
@@ -126,6 +134,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void elu(float[] in, float alpha, float gain, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -20f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -20f)));
@@ -153,6 +162,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void eluBack(float[] sums, float alpha, float gain, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
@@ -181,6 +191,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void silu(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.abs();
@@ -211,6 +222,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void siluBack(float[] sums, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.abs();
@@ -245,6 +257,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void gelu(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.mul(v0);
@@ -286,6 +299,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void geluBack(float[] sums, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.mul(v0);
@@ -330,6 +344,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void geluTanh(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.mul(v0);
@@ -363,6 +378,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void geluTanhBack(float[] sums, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -12f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -12f)));
@@ -405,6 +421,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void softplus(float[] in, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f)));
@@ -442,6 +459,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void softplusBack(float[] sums, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.abs();
@@ -473,6 +491,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void threshold(float[] in, float low, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       VectorMask<Float> v1 = v0.compare(VectorOperators.EQ, v0);
@@ -485,6 +504,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void expBelow(float[] in, float[] top, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, top, i);
@@ -510,6 +530,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void multiplyBy(float[] values, float[] factors, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, values, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, factors, i);
@@ -520,6 +541,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void divideBy(float[] values, float[] divisors, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, values, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, divisors, i);
@@ -530,6 +552,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void softmaxBack(float[] outputs, float[] totals, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       FloatVector v1 = v0.neg();
@@ -542,6 +565,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void huber(float[] outputs, float[] targets, float limit, float scale, float[] deltas, float[] terms, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, targets, i);
@@ -559,6 +583,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void probabilityError(float[] outputs, float[] targets, float scale, float[] deltas, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, targets, i);
@@ -573,6 +598,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void binaryCrossEntropy(float[] sums, float[] targets, float[] terms, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.neg();
@@ -613,6 +639,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void categoricalCrossEntropy(float[] sums, float[] top, float[] targets, float[] terms, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, top, i);
@@ -625,6 +652,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void logarithm(float[] values, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, values, i);
       IntVector v1 = v0.reinterpretAsInts();
@@ -657,6 +685,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void signError(float[] outputs, float[] targets, float scale, float[] deltas, float[] terms, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       VectorMask<Float> v1 = v0.compare(VectorOperators.EQ, v0);
@@ -675,6 +704,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void sgd(float[] gradient, float[] weights, int at, float rate, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, weights, at + i);
@@ -686,6 +716,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void scaledSgd(float[] in, float factor, float[] weights, int at, float rate, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, factor));
@@ -698,6 +729,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void momentum(float[] gradient, float[] velocity, int at, float keep, float ofGradient, float ofVelocity, float[] weights, float rate, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, velocity, at + i);
@@ -717,6 +749,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void rmsProp(float[] gradient, float[] squares, int at, float squareGain, float epsilon, float[] weights, float rate, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, squares, at + i);
@@ -736,6 +769,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void adam(float[] gradient, float[] means, int at, float meanGain, float[] squares, float squareGain, float epsilon, float[] weights, float rate, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, means, at + i);
@@ -762,6 +796,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void irprop(float[] gradient, float[] signs, int at, float[] sizes, float firstSize, float[] weights, float rate, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
@@ -793,6 +828,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void addDecay(float[] gradient, float[] weights, int at, float l2, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, weights, at + i);
@@ -807,6 +843,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void scale(float[] in, int from, float factor, float[] out, int to, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, from + i);
       FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, factor));
@@ -819,6 +856,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void times(float[] in, int from, float factor, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, from + i);
       FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, factor));
@@ -828,6 +866,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void accumulate(float[] gradient, float[] sums, int at, float[] errors, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, sums, at + i);
@@ -843,6 +882,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void dropout(float[] in, int first, int key, float share, float gain, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       IntVector v1 = IntVector.fromArray(INTS, IOTA, 0).add(i);
@@ -868,6 +908,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void add(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -878,6 +919,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void subtract(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -888,6 +930,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void times(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -898,6 +941,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void divide(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -908,6 +952,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void min(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -920,6 +965,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void max(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -932,6 +978,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void less(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -943,6 +990,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void equal(float[] a, int aAt, float[] b, int bAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -954,6 +1002,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void select(float[] a, int aAt, float[] b, int bAt, float[] c, int cAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, b, bAt + i);
@@ -966,6 +1015,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void exp(float[] a, int aAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 88f).compare(VectorOperators.LT, v0);
@@ -995,6 +1045,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void log(float[] a, int aAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 1.17549435E-38f));
@@ -1040,6 +1091,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void sqrt(float[] a, int aAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = v0.sqrt();
@@ -1049,6 +1101,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void erf(float[] a, int aAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, 1.41421354f));
@@ -1102,6 +1155,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void truncate(float[] a, int aAt, float[] out, int outAt, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = v0.abs();
@@ -1121,6 +1175,7 @@ abstract class VectorFormulas implements Formulas {
 
   @Override
   public final void standardize(float[] in, int at, float mean, float scale, float[] out, int count) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, at + i);
       FloatVector v1 = v0.sub(FloatVector.broadcast(FLOATS, mean));

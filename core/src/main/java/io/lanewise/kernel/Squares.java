@@ -2,6 +2,7 @@ package io.lanewise.kernel;
 
 import static io.lanewise.kernel.Species.FLOATS;
 import static io.lanewise.kernel.Species.LANES;
+import static io.lanewise.kernel.Species.outOfLine;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
@@ -40,18 +41,26 @@ final class Squares {
   }
 
   private void foldSum(int count, float[] start, int startAt, float[] out, int at) {
+    assert count >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector sum = FloatVector.fromArray(FLOATS, start, startAt);
     for (int i = 0; i < count; i++) {
-      sum = sum.add(FloatVector.fromArray(FLOATS, square, i * LANES));
+      sum = FloatVector.fromArray(FLOATS, square, i * LANES).add(sum);
     }
     sum.intoArray(out, at);
   }
 
   private void foldMaximum(int count, float[] start, int startAt, float[] out, int at) {
+    assert count >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector top = FloatVector.fromArray(FLOATS, start, startAt);
     for (int i = 0; i < count; i++) {
       FloatVector next = FloatVector.fromArray(FLOATS, square, i * LANES);
-      top = top.blend(next, top.compare(VectorOperators.LT, next));
+      top = next.blend(top, next.compare(VectorOperators.LT, top));
     }
     top.intoArray(out, at);
   }

@@ -3,6 +3,7 @@ package io.lanewise.kernel;
 import static io.lanewise.kernel.Species.FLOATS;
 import static io.lanewise.kernel.Species.INTS;
 import static io.lanewise.kernel.Species.LANES;
+import static io.lanewise.kernel.Species.outOfLine;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -34,6 +35,10 @@ final class VectorKernels extends VectorProducts {
       float[] b,
       int bAt,
       int width) {
+    assert count >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector step = FloatVector.broadcast(FLOATS, -rate);
     int right = width - LANES; // A lone vector is stored twice.
     FloatVector d0 = FloatVector.fromArray(FLOATS, d, dAt);
@@ -62,6 +67,10 @@ final class VectorKernels extends VectorProducts {
 
   @Override
   public float largestMagnitude(float[] a, int count) {
+    assert count >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     if (count == 1) {
       return Math.abs(a[0]);
     }
@@ -70,16 +79,20 @@ final class VectorKernels extends VectorProducts {
     IntVector top = IntVector.zero(INTS);
     int i = 0;
     for (; i < count - LANES; i += LANES) {
-      top = top.max(FloatVector.fromArray(FLOATS, a, i).reinterpretAsInts().and(magnitude));
+      top = FloatVector.fromArray(FLOATS, a, i).reinterpretAsInts().and(magnitude).max(top);
     }
     IntVector wanted = IntVector.fromArray(INTS, Species.FIRST_LANES, LANES - (count - i));
     top =
-        top.max(FloatVector.fromArray(FLOATS, a, i).reinterpretAsInts().and(magnitude).and(wanted));
+        FloatVector.fromArray(FLOATS, a, i).reinterpretAsInts().and(magnitude).and(wanted).max(top);
     return Float.intBitsToFloat(top.reduceLanes(VectorOperators.MAX));
   }
 
   @Override
   public void addSquares(float[] a, int aAt, int rows, int width, float[] sums, int sumsAt) {
+    assert rows >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int column = 0; column < width; column += LANES) {
       FloatVector sum = FloatVector.fromArray(FLOATS, sums, sumsAt + column);
       for (int row = 0; row < rows; row++) {
@@ -92,6 +105,10 @@ final class VectorKernels extends VectorProducts {
 
   @Override
   public void spread(float[] values, int rows, int width, float[] out) {
+    assert rows >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     // One flat loop: C2 gives a nested one set-up code that costs more than a narrow row.
     for (int row = 0, column = 0; row < rows; ) {
       FloatVector.broadcast(FLOATS, values[row]).intoArray(out, row * width + column);
@@ -127,10 +144,14 @@ final class VectorKernels extends VectorProducts {
   }
 
   private static float maximum(float[] a, int at, int count) {
+    assert count >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector top = FloatVector.fromArray(FLOATS, a, at + count - LANES);
     for (int i = 0; i < count - LANES; i += LANES) {
       FloatVector next = FloatVector.fromArray(FLOATS, a, at + i);
-      top = top.blend(next, top.compare(VectorOperators.LT, next));
+      top = next.blend(top, next.compare(VectorOperators.LT, top));
     }
     return top.reduceLanes(VectorOperators.MAX);
   }

@@ -3,6 +3,7 @@ package io.lanewise.kernel;
 import static io.lanewise.kernel.Species.FLOATS;
 import static io.lanewise.kernel.Species.INTS;
 import static io.lanewise.kernel.Species.LANES;
+import static io.lanewise.kernel.Species.outOfLine;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -35,6 +36,10 @@ final class VectorScan {
   private VectorScan() {}
 
   static int listNonZeros(float[] a, int aAt, int count, int[] list) {
+    assert count >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector laneBits = IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats();
     int found = 0;

@@ -93,23 +93,23 @@ final class Formula {
   }
 
   String scalarMethod() {
-    return method("i++", scalarLines);
+    return method("", "i++", scalarLines);
   }
 
   String vectorMethod() {
-    return method("i += LANES", vectorLines);
+    return method(Generator.outOfLine("count") + "\n    ", "i += LANES", vectorLines);
   }
 
-  private String method(String step, List<String> lines) {
+  private String method(String before, String step, List<String> lines) {
     return """
           @Override
           public final %s {
-            for (int i = 0; i < count; %s) {
+            %sfor (int i = 0; i < count; %s) {
               %s
             }
           }
         """
-        .formatted(signature(), step, String.join("\n      ", lines));
+        .formatted(signature(), before, step, String.join("\n      ", lines));
   }
 
   private String signature() {

@@ -30,6 +30,11 @@ public final class Generator {
     }
   }
 
+  /** A statement that keeps a short vector method from being inlined; see Species.outOfLine. */
+  static String outOfLine(String size) {
+    return "assert " + size + " >= 0 : outOfLine(2" + ", 2".repeat(39) + ");";
+  }
+
   static Map<String, String> files() {
     return Map.of(
         "Tiles.java",

@@ -8,7 +8,7 @@ final class Square {
   private Square() {}
 
   static String method(int lanes) {
-    StringBuilder body = new StringBuilder();
+    StringBuilder body = new StringBuilder("    " + Generator.outOfLine("aStride") + "\n");
     for (int row = 0; row < lanes; row++) {
       body.append(
           "    FloatVector v%1$s = FloatVector.fromArray(FLOATS, a, aAt + %1$s * aStride);\n"

@@ -127,6 +127,7 @@ final class Tile {
   }
 
   private void listed() {
+    add(Generator.outOfLine("count"));
     add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
     int last = (vectors - 1) / 2;
     add("for (int i = 0; i < count; i++) {");
