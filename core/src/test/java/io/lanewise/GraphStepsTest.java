@@ -6,11 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.lanewise.spi.Step;
 import io.lanewise.spi.Step.Formula;
 import io.lanewise.spi.Step.Reduction;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -187,12 +185,13 @@ class GraphStepsTest {
     float[] y = new float[expected.length];
     Predictor predictor = network.predictor();
     predictor.warmUp();
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    for (int rows = 1; rows <= 60; rows++) {
-      predictor.predict(x, 0, y, 0, rows);
-    }
-    assertEquals(0, threads.getCurrentThreadAllocatedBytes() - before);
+    Garbage.assertSettlesAt(
+        0,
+        () -> {
+          for (int rows = 1; rows <= 60; rows++) {
+            predictor.predict(x, 0, y, 0, rows);
+          }
+        });
     assertArrayEquals(expected, y, 0);
   }
 

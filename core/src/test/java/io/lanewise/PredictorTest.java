@@ -4,9 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
-import io.lanewise.engine.WarmUp;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Random;
@@ -158,12 +155,7 @@ class PredictorTest {
             predictor.predict(x, 0, y, 0, rows);
           }
         };
-    // Rows unlike the rehearsed ones may make the JIT compile a method again.
-    WarmUp.repeat(sweep);
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    sweep.run();
-    assertEquals(0, threads.getCurrentThreadAllocatedBytes() - before);
+    Garbage.assertSettlesAt(0, sweep);
     assertSameBits(expected, y);
   }
 }

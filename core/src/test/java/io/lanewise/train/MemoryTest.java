@@ -1,5 +1,6 @@
 package io.lanewise.train;
 
+import static io.lanewise.Garbage.assertSettlesAt;
 import static io.lanewise.train.Fixtures.assertWeights;
 import static io.lanewise.train.Fixtures.backends;
 import static io.lanewise.train.Fixtures.network;
@@ -9,39 +10,18 @@ import static io.lanewise.train.Fixtures.plain;
 import static io.lanewise.train.Fixtures.regressor;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.lanewise.Activation;
 import io.lanewise.Backend;
 import io.lanewise.Network;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MemoryTest {
-  private static long allocatedBy(Runnable work) {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    work.run();
-    return threads.getCurrentThreadAllocatedBytes() - before;
-  }
-
-  /** Vector code allocates until the JIT has compiled it, and that takes no fixed time. */
-  private static void assertSettlesAt(long mostBytes, Runnable work) {
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(120);
-    long bytes;
-    do {
-      bytes = allocatedBy(work);
-    } while (bytes > mostBytes && System.nanoTime() < deadline);
-    assertTrue(bytes <= mostBytes, bytes + " bytes were allocated");
-  }
-
   @Tag("kernels")
   @ParameterizedTest
   @CsvSource({"1, false", "1, true", "13, false", "13, true"})

@@ -21,6 +21,7 @@ import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -139,7 +141,7 @@ class ServingTest {
         "%d snapshots, %d checks, heap %d then %d bytes"
             .formatted(trainer.steps(), checked.get(), heap[0], heap[1]);
     assertTrue(heap[1] - heap[0] < 4 << 20, report);
-    assertTrue(serial.size() <= 2, "old snapshots are still held: " + serial.size());
+    assertEquals(Set.of(network, trainer.published()), reachable(serial));
     if (Long.getLong("lanewise.soak.seconds") != null) {
       System.out.println(report);
     }
@@ -157,13 +159,19 @@ class ServingTest {
     assertArrayEquals(Arrays.copyOfRange(expected, from * 5, to * 5), outputs);
   }
 
-  /** A weak map lets go of its values only when it is used after a collection. */
+  /** A weak map drops an entry only once another thread has reported that its key is gone. */
   private static long liveHeap(Map<Network, float[]> serial) {
-    for (int round = 0; round < 2 || (round < 5 && serial.size() > 2); round++) {
-      System.gc();
-      serial.remove(null);
+    System.gc();
+    while (serial.size() > reachable(serial).size()) {
+      LockSupport.parkNanos(1_000_000);
     }
+    System.gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+
+  /** Unlike the map's size, its keys leave out at once what a collection has freed. */
+  private static Set<Network> reachable(Map<Network, float[]> serial) {
+    return Set.of(serial.keySet().toArray(Network[]::new));
   }
 
   private static void inThreads(int threads, IntConsumer work) throws Exception {
