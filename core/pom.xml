@@ -17,6 +17,8 @@
   <properties>
     <!-- The names of the unrolled kernels' local variables would take a tenth of the jar. -->
     <maven.compiler.debuglevel>lines,source</maven.compiler.debuglevel>
+    <!-- For Javadoc: the packages that the module does not export. -->
+    <excludePackageNames>io.lanewise.kernel:io.lanewise.engine</excludePackageNames>
   </properties>
 
   <build>
