@@ -3,6 +3,7 @@ package io.lanewise.onnx;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -59,13 +60,12 @@ final class ExternalData {
         budget.allowFor(size);
       }
       budget.hold(bytes);
-      ByteBuffer buffer = ByteBuffer.allocate((int) bytes).order(ByteOrder.LITTLE_ENDIAN);
-      while (buffer.hasRemaining()) {
-        if (channel.read(buffer, offset + buffer.position()) < 0) {
-          throw refusal(location, "shrank while it was read");
-        }
+      channel.position(offset);
+      byte[] data = Streams.read(Channels.newInputStream(channel), (int) bytes, (int) bytes);
+      if (data.length < bytes) {
+        throw refusal(location, "shrank while it was read");
       }
-      return buffer.flip();
+      return ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN);
     }
   }
 

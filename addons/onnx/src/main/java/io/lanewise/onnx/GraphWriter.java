@@ -58,9 +58,7 @@ final class GraphWriter {
   }
 
   String floats(float[] values, long... shape) {
-    byte[] bytes = room((long) Float.BYTES * values.length);
-    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().put(values);
-    return initializer(tensor(Type.FLOAT, shape).bytes(Schema.TENSOR_RAW, bytes));
+    return initializer(tensor(Type.FLOAT, shape).floats(Schema.TENSOR_RAW, values));
   }
 
   String row(float... values) {
@@ -72,7 +70,7 @@ final class GraphWriter {
   }
 
   String integers(long... values) {
-    byte[] bytes = room((long) Long.BYTES * values.length);
+    byte[] bytes = new byte[Long.BYTES * values.length];
     ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(values);
     return initializer(tensor(Type.INT64, values.length).bytes(Schema.TENSOR_RAW, bytes));
   }
@@ -114,13 +112,6 @@ final class GraphWriter {
 
   static MessageWriter entry(String key, String value) {
     return new MessageWriter().string(Schema.ENTRY_KEY, key).string(Schema.ENTRY_VALUE, value);
-  }
-
-  private static byte[] room(long bytes) {
-    if (bytes > Integer.MAX_VALUE - 16) {
-      throw new Refusal("a tensor needs " + bytes + " bytes, but an ONNX file holds 2 GiB");
-    }
-    return new byte[(int) bytes];
   }
 
   private static MessageWriter valueInfo(String name, Type type, long[] shape) {

@@ -87,6 +87,10 @@ final class Layout {
 
   /** Axis i of the result is axis order[i] of x. */
   Tensor transpose(Tensor x, int[] order) {
+    if (x.rank() == 2 && order[0] == 1 && x.size() > 0 && isWeights(x)) {
+      terms.budget.hold(x.constant().bytes());
+      return constant(x.type, x.constant().transposed(x.shape[0]), x.shape[1], x.shape[0]);
+    }
     int[] shape = new int[order.length];
     int[] strides = new int[order.length];
     int batchAxis = NO_BATCH;
@@ -96,6 +100,10 @@ final class Layout {
       batchAxis = order[i] == x.batchAxis ? i : batchAxis;
     }
     return strided(x, shape, strides, batchAxis);
+  }
+
+  private static boolean isWeights(Tensor x) {
+    return x.isConstant() && x.constant().bytesEach() == Float.BYTES;
   }
 
   /** Swaps the last two axes. */

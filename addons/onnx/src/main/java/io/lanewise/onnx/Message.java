@@ -43,11 +43,8 @@ final class Message {
     try {
       for (int type; (type = seek(in, field)) >= 0; ) {
         expect(type, WIRETYPE_LENGTH_DELIMITED, field);
-        int size = in.readRawVarint32();
-        int start = offset + in.getTotalBytesRead();
-        in.skipRawBytes(size);
         budget.hold(Budget.OBJECT);
-        children.add(new Message(file, start, size, budget));
+        children.add(delimited(in));
       }
     } catch (IOException e) {
       throw damaged();
@@ -97,6 +94,10 @@ final class Message {
   }
 
   float[] floats(int field) {
+    ByteBuffer packed = onlyRun(field);
+    if (packed != null && packed.remaining() % Float.BYTES == 0) {
+      return floats(packed, budget);
+    }
     long[] bits = scalars(field, WIRETYPE_FIXED32);
     budget.hold(4L * bits.length);
     float[] values = new float[bits.length];
@@ -104,6 +105,32 @@ final class Message {
       values[i] = Float.intBitsToFloat((int) bits[i]);
     }
     return values;
+  }
+
+  /** Decodes little-endian floats. */
+  static float[] floats(ByteBuffer bytes, Budget budget) {
+    budget.hold(bytes.remaining());
+    float[] values = new float[bytes.remaining() / Float.BYTES];
+    bytes.asFloatBuffer().get(values);
+    return values;
+  }
+
+  /** The bytes of a repeated field that is one packed run, as weights are; otherwise null. */
+  private @Nullable ByteBuffer onlyRun(int field) {
+    CodedInputStream in = CodedInputStream.newInstance(file, offset, length);
+    try {
+      Message run = seek(in, field) == WIRETYPE_LENGTH_DELIMITED ? delimited(in) : null;
+      return run != null && seek(in, field) < 0 ? run.bytes() : null;
+    } catch (IOException e) {
+      throw damaged();
+    }
+  }
+
+  private Message delimited(CodedInputStream in) throws IOException {
+    int size = in.readRawVarint32();
+    int start = offset + in.getTotalBytesRead();
+    in.skipRawBytes(size);
+    return new Message(file, start, size, budget);
   }
 
   long[] doubleBits(int field) {

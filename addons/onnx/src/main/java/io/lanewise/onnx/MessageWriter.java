@@ -4,6 +4,8 @@ import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +33,20 @@ final class MessageWriter {
     return add(field, value, CodedOutputStream.computeByteArraySize(field, value));
   }
 
+  /** Adds floats as little-endian bytes. */
+  MessageWriter floats(int field, float[] values) {
+    return delimited(field, values, (long) Float.BYTES * values.length);
+  }
+
   /** Adds a message, which must be complete. */
   MessageWriter child(int field, MessageWriter value) {
+    return delimited(field, value, value.size);
+  }
+
+  private MessageWriter delimited(int field, Object value, long bytes) {
     int head =
-        CodedOutputStream.computeTagSize(field)
-            + CodedOutputStream.computeUInt64SizeNoTag(value.size);
-    return add(field, value, head + value.size);
+        CodedOutputStream.computeTagSize(field) + CodedOutputStream.computeUInt64SizeNoTag(bytes);
+    return add(field, value, head + bytes);
   }
 
   private MessageWriter add(int field, Object value, long bytes) {
@@ -64,9 +74,23 @@ final class MessageWriter {
         out.writeTag(field.number, WireFormat.WIRETYPE_LENGTH_DELIMITED);
         out.writeUInt64NoTag(value.size);
         value.writeTo(out);
+      } else if (field.value instanceof float[] values) {
+        out.writeTag(field.number, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+        out.writeUInt32NoTag(Float.BYTES * values.length);
+        writeFloats(values, out);
       } else {
         out.writeByteArray(field.number, (byte[]) field.value);
       }
+    }
+  }
+
+  private static void writeFloats(float[] values, CodedOutputStream out) throws IOException {
+    int most = Math.min(values.length, Streams.SLICE / Float.BYTES);
+    ByteBuffer slice = ByteBuffer.allocate(Float.BYTES * most).order(ByteOrder.LITTLE_ENDIAN);
+    for (int done = 0, part; done < values.length; done += part) {
+      part = Math.min(most, values.length - done);
+      slice.asFloatBuffer().put(values, done, part);
+      out.writeRawBytes(slice.array(), 0, Float.BYTES * part);
     }
   }
 }

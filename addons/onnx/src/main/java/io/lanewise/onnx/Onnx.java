@@ -66,7 +66,7 @@ public final class Onnx {
     try {
       Budget budget = new Budget();
       int longest = budget.longestFile();
-      byte[] file = size > longest ? null : in.readNBytes(longest);
+      byte[] file = size > longest ? null : Streams.read(in, (int) size, longest);
       if (file == null || in.read() >= 0) {
         throw Refusal.ofFile(
             "it is too large: the limit is 2 GiB, or a quarter of the heap, here "

@@ -41,10 +41,7 @@ final class TensorReader {
 
   private Values decode(ByteBuffer bytes, Type type, int size) {
     if (type == Type.FLOAT) {
-      terms.budget.hold(4L * size);
-      float[] floats = new float[size];
-      bytes.asFloatBuffer().get(floats);
-      return Values.of(floats);
+      return Values.of(Message.floats(bytes, terms.budget));
     }
     double[] values = terms.doubles(size);
     for (int i = 0; i < size; i++) {

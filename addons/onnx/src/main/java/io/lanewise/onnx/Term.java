@@ -38,8 +38,7 @@ final class Term {
 
     @Override
     public long bytes() {
-      // A narrow layer is padded to a vector's width.
-      return 4L * (weights.length / bias.length + 1) * (bias.length + 16);
+      return 4L * (weights.length + bias.length);
     }
   }
 

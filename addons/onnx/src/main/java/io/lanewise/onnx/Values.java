@@ -102,12 +102,44 @@ final class Values implements Term.Operation {
   }
 
   Values finite() {
-    for (int i = 0; i < size(); i++) {
+    for (int i = surelyFinite(floats); i < size(); i++) {
       if (!Float.isFinite((float) get(i))) {
         throw new Refusal("it has a non-finite weight, " + (float) get(i));
       }
     }
     return this;
+  }
+
+  /** How many of the first floats are finite, tested eight at once by their sum. */
+  private static int surelyFinite(float[] f) {
+    int count = f.length & -8;
+    float sum = 0;
+    for (int i = 0; i < count; i += 8) {
+      sum +=
+          ((f[i] + f[i + 1]) + (f[i + 2] + f[i + 3]))
+              + ((f[i + 4] + f[i + 5]) + (f[i + 6] + f[i + 7]));
+    }
+    return Float.isFinite(sum) ? count : 0;
+  }
+
+  /** The transpose of a matrix of that many rows, whose values are floats. */
+  Values transposed(int rows) {
+    float[] result = new float[floats.length];
+    int columns = floats.length / rows;
+    // In strips, so that the lines being read stay in cache.
+    for (int first = 0; first < rows; first += 16) {
+      int count = Math.min(16, rows - first);
+      for (int column = 0; column < columns; column++) {
+        gather(first * columns + column, columns, result, column * rows + first, count);
+      }
+    }
+    return of(result);
+  }
+
+  private void gather(int from, int stride, float[] out, int to, int count) {
+    for (int i = 0; i < count; i++) {
+      out[to + i] = floats[from + i * stride];
+    }
   }
 
   Values select(int[] indices) {
