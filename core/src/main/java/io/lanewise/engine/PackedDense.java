@@ -42,11 +42,41 @@ public final class PackedDense implements Step.Dense {
               + weights.length
               + " weights; give one bias and one row of weights for each output");
     }
-    requireFinite(name, "weight", weights);
-    requireFinite(name, "bias", bias);
-    Weights packed = new Weights(weights.length / bias.length, bias.length, PANEL_WIDTH);
-    packed.pack(weights, 0, bias, 0);
-    return new PackedDense(source, packed, activation);
+    Packer packer = new Packer(name, weights.length / bias.length, bias.length);
+    packer.add(weights, bias.length);
+    return packer.finish(source, bias, activation);
+  }
+
+  /** Checks and packs a layer some rows at a time, so that a reader needs no second copy of it. */
+  public static final class Packer {
+    private final String name;
+    private final Weights packed;
+    private int done;
+
+    /** The name is for messages. */
+    public Packer(String name, int inputs, int outputs) {
+      this.name = name;
+      packed = new Weights(inputs, outputs, PANEL_WIDTH);
+    }
+
+    /** Takes the weights of the next outputs, in the public layout. */
+    public void add(float[] weights, int rows) {
+      if (!Float.isFinite(packed.packRows(done, done + rows, weights, 0))) {
+        requireFinite(name, "weight", weights, rows * packed.inputs, done * packed.inputs);
+      }
+      done += rows;
+    }
+
+    /** The step, once all the weights have been added. */
+    public PackedDense finish(int source, float[] bias, Activation activation) {
+      if (bias.length != done) {
+        throw new IllegalArgumentException(
+            name + " has " + bias.length + " biases for " + done + " rows of weights");
+      }
+      requireFinite(name, "bias", bias, done, 0);
+      packed.packBias(bias, 0);
+      return new PackedDense(source, packed, activation);
+    }
   }
 
   /** The weights in the layout of {@code kernels}; not to be changed. */
@@ -111,8 +141,9 @@ public final class PackedDense implements Step.Dense {
     return "dense " + inputs() + " to " + width() + ", " + activation;
   }
 
-  private static void requireFinite(String name, String kind, float[] values) {
-    for (int i = 0; i < values.length; i++) {
+  private static void requireFinite(
+      String name, String kind, float[] values, int count, int first) {
+    for (int i = 0; i < count; i++) {
       if (!Float.isFinite(values[i])) {
         throw new IllegalArgumentException(
             name
@@ -121,7 +152,7 @@ public final class PackedDense implements Step.Dense {
                 + " "
                 + values[i]
                 + " at index "
-                + i
+                + (first + i)
                 + "; all must be finite");
       }
     }

@@ -77,21 +77,109 @@ public final class Weights {
 
   /** Reads the public layout, in which {@code weights[at + i * inputs + j]} is w_ij. */
   public void pack(float[] weights, int at, float[] bias, int biasAt) {
-    System.arraycopy(bias, biasAt, values, 0, outputs);
-    for (int column = 0; column < outputs; column += panelWidth) {
-      int width = widthAt(column);
-      ScalarKernels.copyTransposed(
-          weights, at + column * inputs, inputs, width, inputs, values, panelAt(column), width);
-    }
+    packBias(bias, biasAt);
+    packRows(0, outputs, weights, at);
+  }
+
+  /** Reads the biases. */
+  public void packBias(float[] bias, int at) {
+    System.arraycopy(bias, at, values, 0, outputs);
+  }
+
+  /**
+   * Reads the weights of the outputs from {@code first} up to {@code end}, which start at {@code
+   * at}, and returns their sum: if that is finite, so are they all.
+   */
+  public float packRows(int first, int end, float[] weights, int at) {
+    return move(first, end, weights, at, true);
   }
 
   /** Writes the weights in the public layout. */
   public void unpackWeights(float[] weights, int at) {
-    for (int column = 0; column < outputs; column += panelWidth) {
+    unpackRows(0, outputs, weights, at);
+  }
+
+  /** The reverse of {@link #packRows}. */
+  public void unpackRows(int first, int end, float[] weights, int at) {
+    move(first, end, weights, at, false);
+  }
+
+  /** Transposes with no vectors, because a model is mostly loaded before the JIT compiles any. */
+  private float move(int first, int end, float[] weights, int at, boolean packs) {
+    float sum = 0;
+    for (int top = first, bottom; top < end; top = bottom) {
+      int column = top & -panelWidth;
       int width = widthAt(column);
-      ScalarKernels.copyTransposed(
-          values, panelAt(column), width, inputs, width, weights, at + column * inputs, inputs);
+      bottom = Math.min(end, column + width);
+      // So many inputs at a time, so that their part of the panel stays in cache.
+      for (int input = 0; input < inputs; input += 128) {
+        int count = Math.min(128, inputs - input);
+        for (int row = top, rows; row < bottom; row += rows) {
+          int given = at + (row - first) * inputs + input;
+          int packed = at(input, row);
+          rows = row + 8 <= bottom ? 8 : 1;
+          if (rows == 8 && packs) {
+            sum += gatherEight(weights, given, inputs, count, values, packed, width);
+          } else if (rows == 8) {
+            scatterEight(values, packed, width, count, weights, given, inputs);
+          } else if (packs) {
+            sum += copy(weights, given, 1, count, values, packed, width);
+          } else {
+            copy(values, packed, width, count, weights, given, 1);
+          }
+        }
+      }
     }
+    return sum;
+  }
+
+  /** Adjacent stores share their bounds checks, and the additions hide behind them. */
+  private static float gatherEight(
+      float[] a, int aAt, int aStride, int count, float[] c, int cAt, int cStride) {
+    float sum = 0;
+    for (int i = aAt, j = cAt; i < aAt + count; i++, j += cStride) {
+      float v0 = a[i], v1 = a[i + aStride], v2 = a[i + 2 * aStride], v3 = a[i + 3 * aStride];
+      float v4 = a[i + 4 * aStride], v5 = a[i + 5 * aStride];
+      float v6 = a[i + 6 * aStride], v7 = a[i + 7 * aStride];
+      c[j] = v0;
+      c[j + 1] = v1;
+      c[j + 2] = v2;
+      c[j + 3] = v3;
+      c[j + 4] = v4;
+      c[j + 5] = v5;
+      c[j + 6] = v6;
+      c[j + 7] = v7;
+      sum += ((v0 + v1) + (v2 + v3)) + ((v4 + v5) + (v6 + v7));
+    }
+    return sum;
+  }
+
+  /** Writes only eight rows at once: more would evict each other if a power of two apart. */
+  private static void scatterEight(
+      float[] a, int aAt, int aStride, int count, float[] c, int cAt, int cStride) {
+    for (int i = aAt, j = cAt; j < cAt + count; i += aStride, j++) {
+      float v0 = a[i], v1 = a[i + 1], v2 = a[i + 2], v3 = a[i + 3];
+      float v4 = a[i + 4], v5 = a[i + 5], v6 = a[i + 6], v7 = a[i + 7];
+      c[j] = v0;
+      c[j + cStride] = v1;
+      c[j + 2 * cStride] = v2;
+      c[j + 3 * cStride] = v3;
+      c[j + 4 * cStride] = v4;
+      c[j + 5 * cStride] = v5;
+      c[j + 6 * cStride] = v6;
+      c[j + 7 * cStride] = v7;
+    }
+  }
+
+  private static float copy(
+      float[] a, int aAt, int aStride, int count, float[] c, int cAt, int cStride) {
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+      float value = a[aAt + i * aStride];
+      c[cAt + i * cStride] = value;
+      sum += value;
+    }
+    return sum;
   }
 
   /** Writes the biases. */

@@ -1,32 +1,37 @@
 package io.lanewise.model;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.zip.CRC32;
 
 /**
  * Reads what {@link BlockOutput} wrote. A block is checked before any of it is used, and memory is
- * taken only for bytes that are known to exist, never on the word of a count.
+ * taken in proportion to the bytes that are known to exist, never on the word of a count.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer is the whole of an array.
 final class BlockInput {
   static final long UNKNOWN_SIZE = Long.MAX_VALUE;
+
+  /** On a stream, a count is believed once it is at most this many times the bytes seen for it. */
+  private static final int TRUST = 4;
 
   private final InputStream in;
   private final String name;
   private final long size;
   private final CRC32 checksum = new CRC32();
-  private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-  private final ByteBuffer block =
-      ByteBuffer.allocate(BlockOutput.BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN).limit(0);
+  private final ByteBuffer word = buffer(Long.BYTES);
+  private final Queue<ByteBuffer> ahead = new ArrayDeque<>();
+  private long bytesAhead;
+  private ByteBuffer block = buffer(0);
   private long position = Long.BYTES;
 
   BlockInput(InputStream in, String name, long size) throws IOException {
@@ -72,10 +77,6 @@ final class BlockInput {
     return next(Integer.BYTES).getInt();
   }
 
-  long readLong() throws IOException {
-    return next(Long.BYTES).getLong();
-  }
-
   float readFloat() throws IOException {
     return next(Float.BYTES).getFloat();
   }
@@ -84,59 +85,54 @@ final class BlockInput {
     return next(Double.BYTES).getDouble();
   }
 
-  /**
-   * Reads the length of a list whose items take at least so many bytes each. On a stream that
-   * proves nothing, so grow the list as its items arrive.
-   */
+  /** Reads the length of a list whose items take at least so many bytes each. */
   int readCount(int itemBytes) throws IOException {
     int count = readInt();
-    if (count < 0 || (long) count * itemBytes - block.remaining() > size - position) {
+    long needed = (long) count * itemBytes - block.remaining();
+    if (count < 0 || needed > size - position) {
       throw damaged(
           "it declares "
               + Integer.toUnsignedString(count)
               + " values, more than it can hold, so it may have been cut short");
     }
+    while (size == UNKNOWN_SIZE && needed > TRUST * (bytesAhead + BlockOutput.BLOCK_BYTES)) {
+      ByteBuffer next = takeValues(buffer(0));
+      ahead.add(next);
+      bytesAhead += next.remaining();
+    }
     return count;
   }
 
   int[] readInts() throws IOException {
-    int count = readCount(Integer.BYTES);
-    int[] values = new int[0];
-    for (int i = 0; i < count; i++) {
-      if (i == values.length) {
-        values = Arrays.copyOf(values, capacity(i, count));
-      }
+    int[] values = new int[readCount(Integer.BYTES)];
+    for (int i = 0; i < values.length; i++) {
       values[i] = readInt();
     }
     return values;
   }
 
   float[] readFloats() throws IOException {
-    int count = readCount(Float.BYTES);
-    float[] values = new float[0];
-    for (int done = 0, part; done < count; done += part) {
-      if (done == values.length) {
-        values = Arrays.copyOf(values, capacity(done, count));
-      }
-      part = Math.min(values.length - done, next(Float.BYTES).remaining() / Float.BYTES);
-      block.asFloatBuffer().get(values, done, part);
-      block.position(block.position() + part * Float.BYTES);
-    }
+    float[] values = new float[readCount(Float.BYTES)];
+    readFloats(values, values.length);
     return values;
   }
 
-  private int capacity(int done, int count) {
-    return size != UNKNOWN_SIZE ? count : (int) Math.min(count, 2L * done + block.capacity());
+  /** Fills the start of an array with values that have no count before them. */
+  void readFloats(float[] values, int count) throws IOException {
+    for (int done = 0, part; done < count; done += part) {
+      part = Math.min(count - done, next(Float.BYTES).remaining() / Float.BYTES);
+      block.asFloatBuffer().get(values, done, part);
+      block.position(block.position() + part * Float.BYTES);
+    }
   }
 
   String readString() throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    for (int left = readCount(1), part; left > 0; left -= part) {
-      part = Math.min(left, next(1).remaining());
-      bytes.write(block.array(), block.position(), part);
-      block.position(block.position() + part);
+    byte[] bytes = new byte[readCount(1)];
+    for (int done = 0, part; done < bytes.length; done += part) {
+      part = Math.min(bytes.length - done, next(1).remaining());
+      block.get(bytes, done, part);
     }
-    return bytes.toString(StandardCharsets.UTF_8);
+    return new String(bytes, StandardCharsets.UTF_8);
   }
 
   List<String> readStrings() throws IOException {
@@ -157,14 +153,21 @@ final class BlockInput {
 
   /** Checks that the values, and a file of known size, end here. */
   void finish() throws IOException {
-    if (block.hasRemaining() || takeBlock() > 0 || (size != UNKNOWN_SIZE && position != size)) {
+    if (block.hasRemaining()
+        || takeBlock(block).hasRemaining()
+        || (size != UNKNOWN_SIZE && position != size)) {
       throw damaged("more bytes follow the model");
     }
   }
 
   private ByteBuffer next(int bytes) throws IOException {
-    if (!block.hasRemaining() && takeBlock() == 0) {
-      throw damaged("it declares more values than it holds");
+    if (!block.hasRemaining()) {
+      if (ahead.isEmpty()) {
+        block = takeValues(block);
+      } else {
+        block = ahead.remove();
+        bytesAhead -= block.remaining();
+      }
     }
     if (block.remaining() < bytes) {
       throw damaged("a number crosses the end of a block");
@@ -172,20 +175,33 @@ final class BlockInput {
     return block;
   }
 
-  private int takeBlock() throws IOException {
+  private ByteBuffer takeValues(ByteBuffer spare) throws IOException {
+    ByteBuffer next = takeBlock(spare);
+    if (!next.hasRemaining()) {
+      throw damaged("it declares more values than it holds");
+    }
+    return next;
+  }
+
+  /** Reads and checks a block, in the spare buffer if that is large enough. */
+  private ByteBuffer takeBlock(ByteBuffer spare) throws IOException {
     long start = position;
     int length = takeInt();
-    if (length < 0 || length > block.capacity()) {
+    if (length < 0 || length > BlockOutput.BLOCK_BYTES) {
       throw damaged("the block at byte " + start + " has the length " + length);
     }
-    take(block.array(), length);
-    checksum.update(block.array(), 0, length);
-    take(word.array(), Integer.BYTES);
-    if (word.getInt(0) != (int) checksum.getValue()) {
+    int bytes = length + Integer.BYTES;
+    ByteBuffer next = spare.capacity() >= bytes ? spare.clear() : buffer(bytes);
+    take(next.array(), bytes);
+    checksum.update(next.array(), 0, length);
+    if (next.getInt(length) != (int) checksum.getValue()) {
       throw damaged("the checksum of the block at byte " + start + " does not match");
     }
-    block.position(0).limit(length);
-    return length;
+    return next.limit(length);
+  }
+
+  private static ByteBuffer buffer(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private int takeInt() throws IOException {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +19,16 @@ final class BlockOutput {
 
   private final OutputStream out;
   private final CRC32 checksum = new CRC32();
-  private final ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-  private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+
+  /** The next block's length, its content so far, and beyond the limit room for its checksum. */
+  private final ByteBuffer block =
+      ByteBuffer.allocate(BLOCK_BYTES + 2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
 
   BlockOutput(OutputStream out) throws IOException {
     this.out = out;
-    emit(word.putLong(0, MAGIC).array(), Long.BYTES);
-    emit(word.putInt(0, VERSION).array(), Integer.BYTES);
+    block.putLong(MAGIC).putInt(VERSION);
+    checksum.update(block.array(), 0, block.position());
+    emit();
   }
 
   void writeBoolean(boolean value) throws IOException {
@@ -37,16 +39,12 @@ final class BlockOutput {
     room(Integer.BYTES).putInt(value);
   }
 
-  void writeLong(long value) throws IOException {
-    room(Long.BYTES).putLong(value);
-  }
-
   void writeFloat(float value) throws IOException {
     writeInt(Float.floatToIntBits(value));
   }
 
   void writeDouble(double value) throws IOException {
-    writeLong(Double.doubleToLongBits(value));
+    room(Double.BYTES).putLong(Double.doubleToLongBits(value));
   }
 
   void writeInts(int[] values) throws IOException {
@@ -58,18 +56,28 @@ final class BlockOutput {
 
   void writeFloats(float[] values) throws IOException {
     writeInt(values.length);
-    for (int done = 0, count; done < values.length; done += count) {
-      count = Math.min(values.length - done, room(Float.BYTES).remaining() / Float.BYTES);
-      block.asFloatBuffer().put(values, done, count);
-      block.position(block.position() + count * Float.BYTES);
+    writeFloats(values, values.length);
+  }
+
+  /** Writes the first values of an array, with no count before them. */
+  void writeFloats(float[] values, int count) throws IOException {
+    for (int done = 0, part; done < count; done += part) {
+      part = Math.min(count - done, room(Float.BYTES).remaining() / Float.BYTES);
+      block.asFloatBuffer().put(values, done, part);
+      block.position(block.position() + part * Float.BYTES);
     }
   }
 
   void writeString(String value) throws IOException {
-    ByteBuffer bytes = StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(value));
-    writeInt(bytes.remaining());
-    while (bytes.hasRemaining()) {
-      room(1).put(bytes.get());
+    byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+    if (!value.equals(new String(bytes, StandardCharsets.UTF_8))) {
+      throw new IOException(
+          "\"" + value + "\" cannot be saved: it holds half of a surrogate pair; remove that");
+    }
+    writeInt(bytes.length);
+    for (int done = 0, part; done < bytes.length; done += part) {
+      part = Math.min(bytes.length - done, room(1).remaining());
+      block.put(bytes, done, part);
     }
   }
 
@@ -103,14 +111,14 @@ final class BlockOutput {
   }
 
   private void emitBlock() throws IOException {
-    emit(word.putInt(0, block.position()).array(), Integer.BYTES);
-    emit(block.array(), block.position());
-    out.write(word.putInt(0, (int) checksum.getValue()).array(), 0, Integer.BYTES);
-    block.clear();
+    block.putInt(0, block.position() - Integer.BYTES);
+    checksum.update(block.array(), 0, block.position());
+    block.limit(block.capacity()).putInt((int) checksum.getValue());
+    emit();
   }
 
-  private void emit(byte[] bytes, int count) throws IOException {
-    checksum.update(bytes, 0, count);
-    out.write(bytes, 0, count);
+  private void emit() throws IOException {
+    out.write(block.array(), 0, block.position());
+    block.position(Integer.BYTES).limit(Integer.BYTES + BLOCK_BYTES);
   }
 }

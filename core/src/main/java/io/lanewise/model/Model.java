@@ -271,6 +271,23 @@ public final class Model implements Serializable {
         : output;
   }
 
+  /** Writes every {@link #value} of the first rows. */
+  void decode(float[] outputs, double[] values, int offset, int rows) {
+    int width = network.outputs();
+    if (encoding.target() instanceof Target.Values target && !target.columns().isEmpty()) {
+      for (int column = 0; column < width; column++) {
+        Feature.Numeric scaling = target.columns().get(column);
+        for (int i = column; i < rows * width; i += width) {
+          values[offset + i] = scaling.decode(outputs[i]);
+        }
+      }
+    } else {
+      for (int i = 0; i < rows * width; i++) {
+        values[offset + i] = outputs[i];
+      }
+    }
+  }
+
   private Object writeReplace() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns values given by name into a raw row. */
 final class NamedRow {
+  /** Parsing takes quadratic time, and a service may be sent anything. */
+  private static final int LONGEST_NUMBER = 2000;
+
   private NamedRow() {}
 
   static double[] toRaw(Encoding encoding, Map<String, ? extends @Nullable Object> row) {
@@ -67,6 +70,9 @@ final class NamedRow {
 
   private static double parse(Feature feature, String value) {
     String text = Spelling.clean(value);
+    if (text.length() > LONGEST_NUMBER) {
+      throw notANumber(feature, text.substring(0, 20) + "... (" + text.length() + " characters)");
+    }
     try {
       // Double.parseDouble would also take "12d" and "3f".
       return Spelling.isMissing(text) ? Double.NaN : new BigDecimal(text).doubleValue();

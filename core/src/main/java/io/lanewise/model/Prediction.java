@@ -46,9 +46,7 @@ public final class Prediction {
   /** All the outputs, in the targets' own units, in a new array. */
   public double[] values() {
     double[] values = new double[outputs.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = model.value(outputs, 0, i);
-    }
+    model.decode(outputs, values, 0, 1);
     return values;
   }
 }

@@ -1,12 +1,11 @@
 package io.lanewise.model;
 
 import io.lanewise.Predictor;
-import java.util.ConcurrentModificationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Scores {@linkplain Encoding raw rows} without allocating. It owns its scratch, so each thread
- * needs its own; overlapping calls throw {@link ConcurrentModificationException}.
+ * needs its own; overlapping calls throw {@link IllegalStateException}.
  */
 public final class Scorer {
   // Enough rows to fill the kernels' tiles, and few enough to stay in cache.
@@ -56,11 +55,7 @@ public final class Scorer {
     try {
       for (int done = 0, count; done < rows; done += count) {
         count = forward(raw, rawOffset, done, rows);
-        for (int row = 0, to = outOffset + done * width; row < count; row++) {
-          for (int column = 0; column < width; column++) {
-            out[to++] = model.value(outputs, row * width, column);
-          }
-        }
+        model.decode(outputs, out, outOffset + done * width, count);
       }
     } finally {
       busy.setRelease(false);
@@ -98,7 +93,7 @@ public final class Scorer {
 
   private void acquire() {
     if (!busy.compareAndSet(false, true)) {
-      throw new ConcurrentModificationException(
+      throw new IllegalStateException(
           "two threads are using one scorer; give each its own from Model.scorer()");
     }
   }

@@ -2,6 +2,9 @@ package io.lanewise.model;
 
 import io.lanewise.Activation;
 import io.lanewise.Network;
+import io.lanewise.engine.PackedDense;
+import io.lanewise.engine.Plan;
+import io.lanewise.kernel.Weights;
 import io.lanewise.spi.Step;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,6 +19,9 @@ final class StepCodec {
   private static final int REDUCE = 5;
   private static final int NORMALIZE = 6;
   private static final int LOOKUP = 7;
+
+  /** A layer's weights pass through a buffer of this many rows, which stays in cache. */
+  private static final int STRIP = 32;
 
   private StepCodec() {}
 
@@ -33,16 +39,16 @@ final class StepCodec {
     int inputs = in.readInt();
     List<Step> steps = new ArrayList<>();
     for (int left = in.readCount(Integer.BYTES); left > 0; left--) {
-      steps.add(readStep(in));
+      steps.add(readStep(in, inputs, steps));
     }
     return Network.of(inputs, steps);
   }
 
   private static void writeStep(Step step, BlockOutput out) throws IOException {
-    if (step instanceof Step.Dense dense) {
+    if (step instanceof PackedDense dense) {
       out.writeInt(DENSE);
       out.writeInt(dense.source());
-      out.writeFloats(dense.weights());
+      writeWeights(dense.packed(), out);
       out.writeFloats(dense.bias());
       out.writeString(dense.activation().toString());
     } else if (step instanceof Step.Activate activate) {
@@ -81,10 +87,20 @@ final class StepCodec {
     }
   }
 
-  private static Step readStep(BlockInput in) throws IOException {
+  private static void writeWeights(Weights weights, BlockOutput out) throws IOException {
+    out.writeInt(weights.inputs * weights.outputs);
+    float[] strip = new float[Math.min(STRIP, weights.outputs) * weights.inputs];
+    for (int row = 0, rows; row < weights.outputs; row += rows) {
+      rows = Math.min(STRIP, weights.outputs - row);
+      weights.unpackRows(row, row + rows, strip, 0);
+      out.writeFloats(strip, rows * weights.inputs);
+    }
+  }
+
+  private static Step readStep(BlockInput in, int inputs, List<Step> earlier) throws IOException {
     int kind = in.readInt();
     return switch (kind) {
-      case DENSE -> Step.Dense.of(in.readInt(), in.readFloats(), in.readFloats(), activation(in));
+      case DENSE -> readDense(in, inputs, earlier);
       case ACTIVATE -> new Step.Activate(in.readInt(), in.readInt(), activation(in));
       case APPLY ->
           new Step.Apply(
@@ -97,6 +113,29 @@ final class StepCodec {
       case LOOKUP -> Step.Lookup.of(in.readInt(), in.readInt(), in.readInt(), in.readFloats());
       default -> throw in.damaged("a step is of the unknown kind " + kind);
     };
+  }
+
+  private static Step readDense(BlockInput in, int networkInputs, List<Step> earlier)
+      throws IOException {
+    String name = "step " + earlier.size();
+    int source = in.readInt();
+    if (source < 0 || source > earlier.size()) {
+      throw in.damaged(name + " reads value " + source + ", which does not exist");
+    }
+    int inputs = source == 0 ? networkInputs : earlier.get(source - 1).width();
+    int count = in.readCount(Float.BYTES);
+    if (inputs < 1 || count % inputs != 0) {
+      throw in.damaged(name + " has " + count + " weights for " + inputs + " inputs");
+    }
+    int outputs = Plan.requireWidth(name, count / inputs);
+    PackedDense.Packer packer = new PackedDense.Packer(name, inputs, outputs);
+    float[] strip = new float[Math.min(STRIP, outputs) * inputs];
+    for (int row = 0, rows; row < outputs; row += rows) {
+      rows = Math.min(STRIP, outputs - row);
+      in.readFloats(strip, rows * inputs);
+      packer.add(strip, rows);
+    }
+    return packer.finish(source, in.readFloats(), activation(in));
   }
 
   private static Activation activation(BlockInput in) throws IOException {

@@ -76,6 +76,32 @@ class AtomicFileTest {
     }
   }
 
+  @Test
+  void killingAProcessHalfwayThroughAWriteLeavesTheOldFile() throws Exception {
+    Path file = Files.writeString(folder.resolve("file"), "old");
+    Process child = Models.start(Staller.class, file.toString());
+    try {
+      assertEquals('!', child.getInputStream().read());
+    } finally {
+      child.destroyForcibly().waitFor();
+    }
+    assertEquals("old", Files.readString(file));
+  }
+
+  /** Writes some of a file, says so, and waits. */
+  static final class Staller {
+    public static void main(String[] arguments) throws IOException {
+      AtomicFile.write(
+          Path.of(arguments[0]),
+          out -> {
+            out.write(new byte[200_000]);
+            System.out.print('!');
+            System.out.flush();
+            throw new IOException("not killed: " + System.in.read());
+          });
+    }
+  }
+
   private static void assertWhole(Path file) throws IOException {
     float[] weights = Model.load(file).network().weights(0);
     assertTrue(Saver.MODELS.stream().anyMatch(m -> Arrays.equals(m.network().weights(0), weights)));

@@ -33,6 +33,8 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModelFileTest {
   private static final Dataset XOR =
@@ -83,21 +85,77 @@ class ModelFileTest {
     assertIsTheClassifier((Model) new ObjectInputStream(in).readObject());
   }
 
-  @Test
-  void theKeptFilesOfVersionOneStillLoad() throws IOException {
-    try (InputStream model = getClass().getResourceAsStream("version-1.lanewise");
-        InputStream checkpoint = getClass().getResourceAsStream("version-1-checkpoint.lanewise")) {
-      assertIsTheClassifier(Model.load(model));
-      Trainer resumed =
-          Trainer.builder(Model.load(checkpoint).trainingState().get()).validation(XOR).build();
-      resumed.fit(XOR, 1);
-      assertEquals(52, resumed.steps());
+  /** The kept files are never written again: every later release must open them. */
+  private static byte[] kept(String name) throws IOException {
+    try (InputStream in = ModelFileTest.class.getResourceAsStream(name + ".lanewise")) {
+      return in.readAllBytes();
     }
   }
 
   @Test
+  void theKeptFilesOfVersionOneStillLoad() throws IOException {
+    assertIsTheClassifier(load(kept("version-1")));
+    Model checkpoint = load(kept("version-1-checkpoint"));
+    Trainer resumed = Trainer.builder(checkpoint.trainingState().get()).validation(XOR).build();
+    resumed.fit(XOR, 1);
+    assertEquals(52, resumed.steps());
+  }
+
+  @Test
+  void theKeptFileWithEveryKindOfStepGivesItsAnswer() throws IOException {
+    // (1, 2) is summed to (6, -5, 16), rectified to (6, -2.5, 16) and shifted to (5, -4.5, 13).
+    // The largest picks the entry (5, 11), whose normal form is (-0.75, 0.75).
+    Prediction answer = load(kept("version-1-steps")).predict(Map.of("1", 1, "2", 2));
+    assertArrayEquals(new double[] {100 + 4 * 0.75, -4.5}, answer.values());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"version-1", "version-1-checkpoint", "version-1-steps"})
+  void nothingOfAKeptFileIsLost(String name) throws IOException {
+    assertArrayEquals(kept(name), bytes(load(kept(name))));
+  }
+
+  @Test
+  void layersOfAnyShapeAreStoredInThePublicLayout() throws IOException {
+    SplittableRandom random = new SplittableRandom(3);
+    for (int trial = 0; trial < 40; trial++) {
+      int inputs = random.nextInt(1, trial % 2 == 0 ? 300 : 10);
+      float[] bias = new float[random.nextInt(1, trial % 2 == 0 ? 40 : 600)];
+      float[] weights = new float[inputs * bias.length];
+      for (int i = 0; i < weights.length; i++) {
+        // Their sums overflow, which must not be taken for a weight that is not finite.
+        weights[i] = random.nextFloat() * Float.MAX_VALUE;
+      }
+      Network network = Network.builder(inputs).dense(weights, bias, Activation.RELU).build();
+      byte[] file = bytes(Model.of(network));
+      float[] stored = new float[weights.length];
+      ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).position(36).asFloatBuffer().get(stored);
+      assertArrayEquals(weights, stored);
+      assertArrayEquals(weights, load(file).network().weights(0));
+    }
+  }
+
+  @Test
+  void aWeightThatIsNotFiniteIsNamedWhereverItIs() throws IOException {
+    byte[] file = bytes(Models.wide(43, 1));
+    for (int index = 0; index < 43 * 43; index++) {
+      byte[] values = Arrays.copyOfRange(file, 16, file.length - 12);
+      float bad = index % 2 == 0 ? Float.NaN : Float.NEGATIVE_INFINITY;
+      ByteBuffer.wrap(values).order(ByteOrder.LITTLE_ENDIAN).putFloat(20 + 4 * index, bad);
+      Exception e = assertThrows(ModelFormatException.class, () -> load(Models.frame(1, values)));
+      assertTrue(e.getMessage().contains(bad + " at index " + index + ";"), e.getMessage());
+    }
+  }
+
+  @Test
+  void textThatUtf8CannotHoldIsRefused() {
+    Model model = Models.classifier().withProperties(Map.of("note", "cut \ud83d"));
+    assertTrue(assertThrows(IOException.class, () -> bytes(model)).getMessage().contains("cut"));
+  }
+
+  @Test
   void aStreamIsLeftJustAfterAModelOfManyBlocks() throws IOException {
-    Model wide = Models.wide(300, 1).withProperties(Map.of("note", "é".repeat(70_001), "z", ""));
+    Model wide = Models.wide(500, 1).withProperties(Map.of("note", "é".repeat(70_001), "z", ""));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     wide.save(out);
     Models.classifier().save(out);

@@ -6,11 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.lanewise.Activation;
 import io.lanewise.Backend;
+import io.lanewise.Garbage;
 import io.lanewise.Network;
-import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +61,7 @@ class ModelTest {
     assertRefused(
         "\"colour\"", () -> model.predict(Map.of("Größe cm", 1, "Colour", "a", "COLOUR", "b")));
     assertRefused("\"12d\"", () -> predict("12d", "red"));
+    assertRefused("1000002 characters", () -> predict("0." + "1".repeat(1_000_000), "red"));
     assertRefused("Infinity", () -> predict(1 / 0.0, "red"));
     Scorer scorer = model.scorer();
     assertRefused("code 2.0", () -> scorer.predict(new double[] {1, 2}, 0, new double[2], 0, 1));
@@ -89,6 +89,9 @@ class ModelTest {
     Encoding encoding = Encoding.of(List.of(time), new Target.Values(List.of(price)));
     Model timed = Model.of(oneWeight(Activation.IDENTITY), encoding);
     assertEquals(5e9 + 0.125, timed.predict(Map.of("time", 1_700_000_000_500L)).value());
+    double[] prices = new double[3];
+    timed.scorer().predict(new double[] {1.7e12 + 500, 1.7e12 - 2000}, 0, prices, 1, 2);
+    assertArrayEquals(new double[] {0, 5e9 + 0.125, 5e9 - 0.5}, prices);
   }
 
   @Test
@@ -129,17 +132,14 @@ class ModelTest {
   void scorerAllocatesNothing() {
     // The scalar back end, since vectors are objects until they have been compiled.
     Scorer scorer = model.scorer(Backend.SCALAR);
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     double[] raw = {11, 0, Double.NaN, 1};
     double[] out = new double[4];
-    long least = Long.MAX_VALUE;
-    for (int round = 0; round < 5; round++) {
-      long before = threads.getCurrentThreadAllocatedBytes();
-      for (int call = 0; call < 100; call++) {
-        scorer.predict(raw, 0, out, 0, 2);
-      }
-      least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-    }
-    assertEquals(0, least);
+    Garbage.assertSettlesAt(
+        0,
+        () -> {
+          for (int call = 0; call < 100; call++) {
+            scorer.predict(raw, 0, out, 0, 2);
+          }
+        });
   }
 }

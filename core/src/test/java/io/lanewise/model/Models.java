@@ -66,7 +66,8 @@ final class Models {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx64m", "-cp", System.getProperty("java.class.path")));
-    command.add(main.getName());
+    // The JVM prints its own warnings, such as those of a shared /tmp, on standard output.
+    command.addAll(List.of("-Xlog:disable", main.getName()));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
   }
