@@ -23,6 +23,7 @@ public final class Encoding {
   /** The features again if all are numeric, for a loop with no type checks. */
   private final Feature.Numeric @Nullable [] numbers;
 
+  private final @Nullable SparseRows sparse;
   private final int width;
   private final Target target;
   private final List<String> columns;
@@ -33,6 +34,7 @@ public final class Encoding {
     }
     this.features = features;
     this.numbers = allNumeric(features);
+    this.sparse = numbers == null ? null : new SparseRows(numbers, width);
     this.width = width;
     this.target = Objects.requireNonNull(target, "target");
     this.columns = List.copyOf(columns);
@@ -166,6 +168,23 @@ public final class Encoding {
     for (int row = 0; row < rows; row++) {
       encodeRow(raw, rawOffset + row * features.length, inputs, inputOffset + row * width);
     }
+  }
+
+  /**
+   * Encodes one raw row that is zero except at the given indices, in the form that {@link
+   * io.lanewise.Predictor#predictSparse} takes. Allocates nothing.
+   *
+   * @param indices the positions of features, ascending
+   * @param raw the value for each index
+   * @param inputIndices receives positions of inputs; {@code width() / 8} places are enough
+   * @param inputs receives their values
+   * @return how many inputs were written; or -1, with none written, if there are categories or over
+   *     an eighth of the inputs might not be zero: {@link #encode} such rows, which is quicker
+   * @throws IllegalArgumentException if an array is too short, or an index is out of range or order
+   */
+  public int encodeSparse(
+      int[] indices, double[] raw, int count, int[] inputIndices, float[] inputs) {
+    return sparse == null ? -1 : sparse.encode(indices, raw, count, inputIndices, inputs);
   }
 
   private void encodeRow(double[] raw, int from, float[] inputs, int offset) {

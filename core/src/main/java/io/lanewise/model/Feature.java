@@ -16,30 +16,55 @@ public sealed interface Feature {
    * a column with a large mean, such as a timestamp, keeps its detail.
    *
    * @param fill the raw value that stands in for a missing one (NaN); NaN to impute nothing
+   * @param origin if training held x as the float {@code x - origin}, scoring rounds it in the same
+   *     way, so that both give the network the same bits; NaN to round nothing
    */
-  record Numeric(String name, double center, double scale, double fill) implements Feature {
+  record Numeric(String name, double center, double scale, double fill, double origin)
+      implements Feature {
     /**
-     * @throws IllegalArgumentException if the centre or scale is not finite, or the fill infinite
+     * @throws IllegalArgumentException if a number is infinite, or the centre or scale is NaN
      */
     public Numeric {
       Objects.requireNonNull(name, "name");
-      if (!Double.isFinite(center) || !Double.isFinite(scale) || Double.isInfinite(fill)) {
+      if (!Double.isFinite(center)
+          || !Double.isFinite(scale)
+          || Double.isInfinite(fill)
+          || Double.isInfinite(origin)) {
         throw new IllegalArgumentException(
-            "column "
-                + name
-                + " has centre "
-                + center
-                + ", scale "
-                + scale
-                + " and fill "
-                + fill
-                + "; they must be finite");
+            "column %s has centre %s, scale %s, fill %s and origin %s; they must be finite"
+                .formatted(name, center, scale, fill, origin));
       }
+    }
+
+    /** A column with no origin. */
+    public Numeric(String name, double center, double scale, double fill) {
+      this(name, center, scale, fill, Double.NaN);
     }
 
     /** Returns a column that reaches the network as it is. */
     public static Numeric unscaled(String name) {
       return new Numeric(name, 0, 1, Double.NaN);
+    }
+
+    /**
+     * Returns the usual scaling for a column: to a mean of 0 and a variance of 1, or to 0 if it is
+     * constant. In a column of mostly zeros, they stay zeros and the rest get a mean square of 1.
+     *
+     * @param filled the share of values that are not zero; 1 to standardise whatever the zeros
+     */
+    public static Numeric fitted(
+        String name, double mean, double variance, double filled, double fill) {
+      if (!(variance > 0)) {
+        return new Numeric(name, mean, 0, fill);
+      }
+      return filled >= 0.5
+          ? new Numeric(name, mean, 1 / Math.sqrt(variance), fill)
+          : new Numeric(name, 0, 1 / Math.sqrt((variance + mean * mean) / filled), fill);
+    }
+
+    /** Returns this column with another {@link #origin()}. */
+    public Numeric withOrigin(double origin) {
+      return new Numeric(name, center, scale, fill, origin);
     }
 
     @Override
@@ -49,7 +74,8 @@ public sealed interface Feature {
 
     /** Returns the network's value for a raw one. */
     public float encode(double raw) {
-      return (float) (((Double.isNaN(raw) ? fill : raw) - center) * scale);
+      double seen = Double.isNaN(origin) ? raw : (float) (raw - origin) + origin;
+      return (float) (((Double.isNaN(raw) ? fill : seen) - center) * scale);
     }
 
     /** Returns the raw value for one of the network's; the centre if the scale is zero. */

@@ -38,9 +38,17 @@ public sealed interface Target {
    * @param columns the name and scaling of each output; empty for {@link #NONE}
    */
   record Values(List<Feature.Numeric> columns) implements Target {
-    /** Copies the list. */
+    /**
+     * @throws IllegalArgumentException if a column has an origin, which only inputs use
+     */
     public Values {
       columns = List.copyOf(columns);
+      for (Feature.Numeric column : columns) {
+        if (!Double.isNaN(column.origin())) {
+          throw new IllegalArgumentException(
+              "target " + column.name() + " has the origin " + column.origin() + "; give it none");
+        }
+      }
     }
   }
 }
