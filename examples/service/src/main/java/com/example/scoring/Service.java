@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Executors;
 
 /** Answers {@code GET /score?FEATURE=VALUE&...} on this machine with a model's prediction. */
@@ -37,6 +38,8 @@ public final class Service {
     // Vector code is slow until the JIT has compiled it; no request should wait for that.
     model.network().warmUp();
 
+    // Otherwise each answer's body waits 40 ms for its headers to be acknowledged.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
     var address =
         new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[1]));
     HttpServer server = HttpServer.create(address, 0);
@@ -51,14 +54,18 @@ public final class Service {
       Prediction prediction = model.predict(features(exchange.getRequestURI().getRawQuery()));
       boolean classifier = !model.labels().isEmpty();
       reply(exchange, 200, classifier ? prediction.label() : Arrays.toString(prediction.values()));
-    } catch (IllegalArgumentException badRequest) {
+    } catch (IllegalArgumentException | IllegalStateException badRequest) {
+      // The second is for a row whose scores are NaN.
       reply(exchange, 400, badRequest.getMessage());
     }
   }
 
   private static Map<String, String> features(String query) {
     Map<String, String> features = new HashMap<>();
-    for (String pair : query == null ? new String[0] : query.split("&")) {
+    for (String pair : Objects.requireNonNullElse(query, "").split("&")) {
+      if (pair.isEmpty()) {
+        continue;
+      }
       String[] parts = pair.split("=", 2);
       String name = URLDecoder.decode(parts[0], UTF_8);
       if (parts.length < 2 || features.put(name, URLDecoder.decode(parts[1], UTF_8)) != null) {
