@@ -56,9 +56,9 @@ final class BlockInput {
   }
 
   static boolean hasMagic(InputStream in) throws IOException {
-    byte[] start = in.readNBytes(Long.BYTES);
-    return start.length == Long.BYTES
-        && ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getLong() == BlockOutput.MAGIC;
+    ByteBuffer start = buffer(Long.BYTES);
+    return in.readNBytes(start.array(), 0, Long.BYTES) == Long.BYTES
+        && start.getLong() == BlockOutput.MAGIC;
   }
 
   ModelFormatException damaged(String cause) {

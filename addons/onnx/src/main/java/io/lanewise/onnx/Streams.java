@@ -1,5 +1,6 @@
 package io.lanewise.onnx;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -20,7 +21,8 @@ final class Streams {
     for (int part = 1; part > 0; done += part) {
       part = in.readNBytes(bytes, done, Math.min(SLICE, expected - done));
     }
-    byte[] rest = in.readNBytes(most - done);
+    // The filter hides JDK 21's own readNBytes for files, which seeks and so fails on a pipe.
+    byte[] rest = new FilterInputStream(in) {}.readNBytes(most - done);
     if (done == 0) {
       return rest;
     }
