@@ -16,6 +16,8 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <!-- The tests measure nothing, so another JMH run on the machine must not stop them. -->
+    <lanewise.module.jvm.flags>-Djmh.ignoreLock=true</lanewise.module.jvm.flags>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>

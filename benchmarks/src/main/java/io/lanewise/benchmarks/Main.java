@@ -46,6 +46,7 @@ import picocli.CommandLine.Spec;
       "  memory       the heap that a network and a predictor keep",
       "  sweep        each feature and a range of sizes, in search of cliffs",
       "  long         all of the above but training, online and avx2",
+      "  commands     the command line as whole processes, against the bare work",
       "  PATH         an ONNX file or a folder of them: vector, scalar, ONNX Runtime",
       "  jmh ARGS     plain JMH; try 'jmh -l' and 'jmh -h'",
       "(*) Run benchmarks/peers/compare once to install these peers."
@@ -154,6 +155,7 @@ public final class Main implements Callable<Integer> {
       case "warmup" -> new FootprintSuites(harness)::warmUp;
       case "memory" -> new FootprintSuites(harness)::memory;
       case "sweep" -> new Sweep(harness)::run;
+      case "commands" -> () -> CommandSuite.run(harness);
       default -> {
         if (!Files.exists(Path.of(name))) {
           throw new ParameterException(

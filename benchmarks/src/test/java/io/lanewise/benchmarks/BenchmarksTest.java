@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.lanewise.Activation;
 import io.lanewise.benchmarks.Table.Unit;
+import io.lanewise.model.Model;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -104,6 +106,27 @@ class BenchmarksTest {
     assertEquals(
         0, run("onnxruntime", "--only=tiny x32", "--time=1", "--skip=peak", "--out=" + out));
     assertTrue(Files.readString(out).contains("onnxruntime\ttiny x32\tvs ONNX Runtime\t"));
+  }
+
+  @Test
+  void theBareReaderReadsWhatTheJdkDoes(@TempDir Path folder) throws IOException {
+    Model model = Model.of(Workload.parse("40-3").network(Activation.IDENTITY));
+    for (TableFile.Kind kind : List.of(TableFile.Kind.NUMBERS, TableFile.Kind.LIBSVM)) {
+      Path file = new TableFile(kind, 40, 5).in(folder);
+      BareReader reader = new BareReader(model, file.toString());
+      List<String> lines = Files.readAllLines(file);
+      for (int row = 0; row < 5; row++) {
+        float[] expected = new float[40];
+        String[] cells = lines.get(lines.size() - 5 + row).split("[, :]", -1);
+        for (int i = 0; i < 40; i += reader.isSparse() ? 2 : 1) {
+          int column = reader.isSparse() ? Integer.parseInt(cells[i + 1]) - 1 : i;
+          expected[column] = (float) Double.parseDouble(cells[reader.isSparse() ? i + 2 : i]);
+        }
+        float[] actual = new float[40];
+        assertEquals(row % 3, reader.read(actual, 0));
+        assertArrayEquals(expected, actual);
+      }
+    }
   }
 
   @Test
