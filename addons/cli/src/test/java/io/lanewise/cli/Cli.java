@@ -37,10 +37,13 @@ record Cli(int status, String out, String err) {
 
   /** The command in a JVM of its own. */
   static ProcessBuilder process(List<String> flags, Object... args) {
+    return process(Main.class, flags, args);
+  }
+
+  static ProcessBuilder process(Class<?> main, List<String> flags, Object... args) {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String classes = System.getProperty("java.class.path");
-    return new ProcessBuilder(
-        words(java, flags, "-cp", classes, Main.class.getName(), List.of(args)));
+    return new ProcessBuilder(words(java, flags, "-cp", classes, main.getName(), List.of(args)));
   }
 
   static Cli run(ProcessBuilder command, Path scratch) throws IOException, InterruptedException {

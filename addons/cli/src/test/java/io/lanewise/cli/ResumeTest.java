@@ -54,8 +54,8 @@ class ResumeTest {
   void anInterruptedRunIsFinishedWithTheSameBits() throws Exception {
     Path whole = folder.resolve("whole.lw");
     Path cut = folder.resolve("cut.lw");
-    List<Object> job = List.of("train", DIGITS, "--epochs", 80, "--seed", 3, "--out");
-    Process process = Cli.process(List.of(), job, cut).start();
+    List<Object> job = List.of("train", DIGITS, "--epochs", 8, "--seed", 3, "--out");
+    Process process = Cli.process(StalledRun.class, List.of(), job, cut).start();
     try (BufferedReader progress = process.errorReader()) {
       while (!progress.readLine().startsWith("epoch 1/")) {
         // Training has not begun.
@@ -65,7 +65,7 @@ class ResumeTest {
     }
     assertEquals(143, process.waitFor());
     assertTrue(Cli.run("eval", cut, DIGITS, "--json").number("accuracy") > 0.8);
-    assertTrue(Cli.run("inspect", cut).out().contains("of 80"));
+    assertTrue(Cli.run("inspect", cut).out().contains("after 1 epoch of 8"));
     Cli.run("train", DIGITS, "--resume", cut, "--out", cut).done();
     Cli.run(job, whole).done();
     assertSameWeights(whole, cut);

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.lanewise.Backend;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Two executor JVMs, one with the machine's vectors and one held to 128 bits. */
 class ClusterTest {
@@ -33,7 +36,8 @@ class ClusterTest {
           .setOptimizer("adam(0.01)");
 
   @Test
-  void executorsOfDifferentWidthsGiveTheBitsOfOneJvm() throws IOException {
+  @Timeout(900)
+  void executorsOfDifferentWidthsGiveTheBitsOfOneJvm(@TempDir Path folder) throws IOException {
     LanewiseModel expectedLocal;
     LanewiseModel expectedOffline;
     // Closing it also ends the session that other tests share: a JVM has room for one.
@@ -45,7 +49,8 @@ class ClusterTest {
     }
     try (SparkSession spark = cluster()) {
       Dataset<Row> rows = rows(spark);
-      UDF0<String> jvm = () -> ProcessHandle.current().pid() + " " + Backend.vectorBits();
+      String meeting = folder.toString();
+      UDF0<String> jvm = () -> meet(new File(meeting));
       List<Row> scored =
           expectedLocal
               .transform(rows)
@@ -66,6 +71,17 @@ class ClusterTest {
       Samples.assertSameModel(expectedLocal, Mishaps.during(spark, () -> local.fit(rows)));
       Samples.assertSameModel(expectedOffline, Mishaps.during(spark, () -> offline.fit(rows)));
     }
+  }
+
+  /** Names this executor once both have come, so that the quicker cannot take every task. */
+  private static String meet(File folder) throws IOException, InterruptedException {
+    String name = ProcessHandle.current().pid() + " " + Backend.vectorBits();
+    if (new File(folder, name).createNewFile()) {
+      while (folder.list().length < 2) {
+        Thread.sleep(10);
+      }
+    }
+    return name;
   }
 
   private static Dataset<Row> rows(SparkSession spark) {
