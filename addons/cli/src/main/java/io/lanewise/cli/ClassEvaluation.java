@@ -10,10 +10,17 @@ import java.util.List;
 
 /** The scores of a classifier. A row whose label the model has never seen counts as a mistake. */
 final class ClassEvaluation extends Evaluation {
+  private static final int MOST_HELD_SCORES = 1 << 16;
+
   private final int classes;
   private final Confusion confusion;
   private float[] scores = {};
   private float[] targets = {};
+
+  /** The rows in those arrays, and the sum of the log losses of the rows before them. */
+  private int held;
+
+  private double earlierLoss;
   private int known;
   private int correct;
 
@@ -35,13 +42,25 @@ final class ClassEvaluation extends Evaluation {
     }
     confusion.add(actual, predicted);
     correct += predicted == actual ? 1 : 0;
-    scores = withRoom(scores, (known + 1L) * classes);
-    targets = withRoom(targets, (known + 1L) * classes);
-    for (int i = 0; i < classes; i++) {
-      scores[known * classes + i] = model.probability(outputs, at, i);
+    // ROC AUC, which is for two classes, needs all the rows at once.
+    if (classes > 2 && held * classes >= MOST_HELD_SCORES) {
+      earlierLoss += model.hasProbabilities() ? held * metrics().logLoss() : 0;
+      held = 0;
+      Arrays.fill(targets, 0);
     }
-    targets[known++ * classes + actual] = 1;
+    scores = withRoom(scores, (held + 1L) * classes);
+    targets = withRoom(targets, (held + 1L) * classes);
+    for (int i = 0; i < classes; i++) {
+      scores[held * classes + i] = model.probability(outputs, at, i);
+    }
+    targets[held++ * classes + actual] = 1;
+    known++;
     return true;
+  }
+
+  private Metrics metrics() {
+    int length = held * classes;
+    return Metrics.of(Arrays.copyOf(scores, length), Arrays.copyOf(targets, length), held);
   }
 
   @Override
@@ -54,11 +73,9 @@ final class ClassEvaluation extends Evaluation {
     }
     List<Score> all = new ArrayList<>();
     all.add(new Score("accuracy", "accuracy", (double) correct / rows()));
-    int length = known * classes;
-    Metrics metrics =
-        Metrics.of(Arrays.copyOf(scores, length), Arrays.copyOf(targets, length), known);
+    Metrics metrics = metrics();
     if (model.hasProbabilities()) {
-      all.add(new Score("logLoss", "log loss", metrics.logLoss()));
+      all.add(new Score("logLoss", "log loss", (earlierLoss + held * metrics.logLoss()) / known));
     }
     double auc = classes == 2 ? metrics.rocAuc() : Double.NaN;
     if (!Double.isNaN(auc)) {

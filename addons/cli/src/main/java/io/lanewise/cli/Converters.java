@@ -42,13 +42,17 @@ final class Converters {
 
   /** Keeps the exception's class name out of the message. */
   private static <T> void register(CommandLine parser, Class<T> type, Function<String, T> parse) {
+    // A lambda would keep picocli's own converters out of the class data archive on JDK 17.
     parser.registerConverter(
         type,
-        text -> {
-          try {
-            return parse.apply(text);
-          } catch (IllegalArgumentException e) {
-            throw new TypeConversionException(e.getMessage());
+        new CommandLine.ITypeConverter<T>() {
+          @Override
+          public T convert(String text) {
+            try {
+              return parse.apply(text);
+            } catch (IllegalArgumentException e) {
+              throw new TypeConversionException(e.getMessage());
+            }
           }
         });
   }

@@ -32,11 +32,11 @@ abstract sealed class Evaluation permits ClassEvaluation, ValueEvaluation {
   }
 
   final void add(Rows source) {
-    int inputs = model.network().inputs();
+
     int width = model.network().outputs();
     for (int from = 0; from < source.count(); from += BLOCK_ROWS) {
       int count = Math.min(BLOCK_ROWS, source.count() - from);
-      float[] outputs = inference.run(source.inputs(), from * inputs, count);
+      float[] outputs = inference.run(source, from, count);
       for (int i = 0; i < count; i++) {
         rows += add(source, from + i, outputs, i * width) ? 1 : 0;
       }

@@ -3,6 +3,7 @@ package io.lanewise.cli;
 import io.lanewise.Backend;
 import io.lanewise.Network;
 import io.lanewise.Predictor;
+import io.lanewise.data.Rows;
 
 /** Runs a network over a stream of unknown length, moving to vector code once that pays. */
 final class Inference {
@@ -20,9 +21,12 @@ final class Inference {
     this.predictor = network.predictor(backend.forJob(flops));
   }
 
-  /** The outputs of the rows, in an array that the next call reuses. */
-  float[] run(float[] inputs, int offset, int rows) {
-    flops += 2.0 * (double) network.parameters() * rows;
+  /** The outputs of some of the rows, in an array that the next call reuses. */
+  float[] run(Rows source, int first, int rows) {
+    // Sparse rows spare the first layer most of its work.
+    double spared =
+        network.isChain() ? (1 - source.density()) * network.inputs() * network.width(0) : 0;
+    flops += 2 * ((double) network.parameters() - spared) * rows;
     if (backend.forJob(flops) != used()) {
       predictor = network.predictor(backend.forJob(flops));
     }
@@ -30,7 +34,7 @@ final class Inference {
     if (outputs.length < length) {
       outputs = new float[length];
     }
-    predictor.predict(inputs, offset, outputs, 0, rows);
+    source.predict(predictor, first, rows, outputs, network.outputs());
     return outputs;
   }
 

@@ -109,13 +109,16 @@ final class InspectCommand implements Action {
       return "a category: " + list(categorical.categories());
     }
     Feature.Numeric numeric = (Feature.Numeric) feature;
+    // A timestamp's first digits say nothing.
+    int digits =
+        4 + (int) Math.log10(Math.min(1e12, 1 + Math.abs(numeric.center() * numeric.scale())));
     return "a number, less "
-        + Text.significant(numeric.center())
+        + Text.significant(numeric.center(), digits)
         + ", times "
         + Text.significant(numeric.scale())
         + (Double.isNaN(numeric.fill())
             ? ""
-            : "; " + Text.significant(numeric.fill()) + " if missing");
+            : "; " + Text.significant(numeric.fill(), digits) + " if missing");
   }
 
   private static String list(List<String> items) {

@@ -55,7 +55,7 @@ final class PredictCommand implements Action {
     }
     try (RowStream stream = ReadOptions.stream(reader, data, console, model.encoding(), false)) {
       for (Rows rows = stream.next(); rows != null; rows = stream.next()) {
-        writer.write(inference.run(rows.inputs(), 0, rows.count()), rows.count());
+        writer.write(inference.run(rows, 0, rows.count()), rows.count());
       }
       writer.flush();
       console.note(stream.notes());

@@ -35,10 +35,14 @@ final class Text {
 
   /** Four significant digits, and an exponent only for extreme values. */
   static String significant(double value) {
+    return significant(value, 4);
+  }
+
+  static String significant(double value, int digits) {
     if (!Double.isFinite(value)) {
       return Double.toString(value);
     }
-    BigDecimal rounded = new BigDecimal(value).round(new MathContext(4)).stripTrailingZeros();
+    BigDecimal rounded = new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
     return Math.abs(rounded.scale()) < 12 ? rounded.toPlainString() : rounded.toString();
   }
 

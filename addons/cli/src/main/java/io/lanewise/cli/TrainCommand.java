@@ -39,6 +39,9 @@ import picocli.CommandLine.Spec;
       "  lanewise train houses.csv --resume houses.lw --out houses.lw"
     })
 final class TrainCommand implements Action {
+  private static final int FEW_CLASSES = 20;
+  private static final int ROWS_A_CLASS = 5;
+
   @Spec CommandSpec spec;
 
   @Parameters(index = "0", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
@@ -116,6 +119,9 @@ final class TrainCommand implements Action {
     TrainingOptions given = resumed == null ? options : options.over(resumed.properties(), sameRun);
     Encoding encoding = resumed == null ? null : resumed.encoding();
     Table table = ReadOptions.read(reader(encoding), dataPath, console);
+    if (options.type != Family.MLP && target.task == null) {
+      requireClasses(table);
+    }
     Plan plan = new Plan(given, table.rows());
     // An interrupted run keeps its split, whether or not --test is given again.
     double holdout =
@@ -154,6 +160,21 @@ final class TrainCommand implements Action {
     }
     if (report != null) {
       ModelFiles.checkOutput(report, dataPath, target.labels, test, testLabels, resume, out);
+    }
+  }
+
+  /** Single neurons have their target read as classes, which measurements would all become. */
+  private void requireClasses(Table table) {
+    int classes = table.labels().size();
+    if (classes > FEW_CLASSES && table.rows() < ROWS_A_CLASS * classes) {
+      throw new IllegalArgumentException(
+          "the target has "
+              + classes
+              + " different values in "
+              + table.rows()
+              + " rows, but --type "
+              + Text.name(options.type)
+              + " tells classes apart; use --hidden 0 for a linear regression, or give --task classify");
     }
   }
 

@@ -61,6 +61,7 @@ class FailureTest {
   void badInputExitsWithOne() throws IOException {
     Cli.run("train", folder.resolve("absent.csv")).failed(1, "absent.csv");
     Cli.run("train", CANCER, "--target", "nothing").failed(1, "nothing");
+    Cli.run("train", DIABETES, "--type", "adaline").failed(1, "214 different values");
     Cli.run("inspect", CANCER).failed(1, "not a Lanewise model");
     Cli.run("inspect", folder).failed(1, "folder");
     Cli.run("bench", "quick").failed(1, "checkout");

@@ -138,4 +138,18 @@ class PredictTest {
         Cli.withInput("1,2\n", "predict", model, "-").cells().get(0));
     Cli.withInput("1,2,3\n", "predict", model, "-", "--raw").failed(1, "takes 2");
   }
+
+  @Test
+  void theLogLossOfALongFileIsThatOfItsParts() throws IOException {
+    Path model = folder.resolve("digits.lw");
+    Cli.run("train", Cli.DIGITS, "--epochs", 1, "--out", model).done();
+    List<String> lines = Files.readAllLines(Cli.DIGITS);
+    int rows = lines.size() - 1;
+    Path eightfold =
+        Cli.table(folder.resolve("long.csv"), lines.get(0), 8 * rows, i -> lines.get(1 + i / 8));
+    assertEquals(
+        Cli.run("eval", model, Cli.DIGITS, "--json").number("logLoss"),
+        Cli.run("eval", model, eightfold, "--json").number("logLoss"),
+        1e-12);
+  }
 }

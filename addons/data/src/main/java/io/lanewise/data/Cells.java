@@ -106,6 +106,11 @@ final class Cells {
     return row < headRows ? head[index] : values[index] + origins[column];
   }
 
+  /** Whether the value is too far from its origin for a float to keep its last whole digit. */
+  boolean isRounded(int row, int column) {
+    return row >= headRows && Math.abs(values[row * width + column]) >= 1 << 24;
+  }
+
   /** Makes a column hold the codes of categories, which need no origin. */
   void recode(int column, double[] codes) {
     origins[column] = 0;

@@ -38,6 +38,9 @@ final class Column {
   private final boolean categorical;
   private final boolean identifierName;
 
+  /** Whether numbers lost digits before a word showed that they are the names of categories. */
+  private boolean rounded;
+
   Column(Source source, int index, int slot, boolean numeric, boolean categorical) {
     this.name = source.names().get(index);
     this.index = index;
@@ -97,6 +100,7 @@ final class Column {
     for (int row = 0; row < cells.rows; row++) {
       double number = cells.get(row, slot);
       boolean skip = Double.isNaN(number) || counts.values.size() > Limits.AUTOMATIC_CATEGORIES;
+      rounded |= cells.isRounded(row, slot);
       codes[row] = skip ? Double.NaN : counts.add(spell(number), number, 0);
     }
     cells.recode(slot, codes);
@@ -173,8 +177,15 @@ final class Column {
   }
 
   /** Merges the spellings of a text column and puts its categories in order. */
-  void sortCategories(Source source) {
+  void sortCategories(Source source) throws TableException {
     if (tally != null && leftOut == null) {
+      if (rounded) {
+        throw new TableException(
+            source.input.name
+                + ", "
+                + source.describe(index)
+                + ": long numbers are followed by words; name it in --categorical if they are codes, or in --ignore");
+      }
       if (tally.hasNumbers()) {
         source.notes.add(
             "Read "

@@ -25,11 +25,17 @@ final class LibsvmSource extends Source {
     double[] values = new double[16];
   }
 
+  /** The first {@link #count} are the columns that the row lists; its others are zero. */
+  int[] columns = new int[0];
+
+  int count;
+
   private final Tokens tokens;
   private final Missing missing;
   private final boolean ignoresExtra;
   private final int firstIndex;
   private final double[] dense;
+  private final boolean[] given;
   private final List<String> names;
   private final Queue<Row> waiting = new ArrayDeque<>();
   private final int total;
@@ -80,10 +86,15 @@ final class LibsvmSource extends Source {
         last = Math.max(last, read.indices[i]);
       }
       waiting.add(read);
+      // Training holds the rows dense, so there is no use in reading on.
+      if (!Limits.canHold(waiting.size(), last)) {
+        throw Limits.tooMany(input.name, "at least", waiting.size(), last);
+      }
     }
     total = waiting.size();
     firstIndex = first;
     dense = new double[last - first + 1];
+    given = new boolean[dense.length];
     names = Names.numbered(first, dense.length);
     names.add(LABEL);
   }
@@ -163,8 +174,13 @@ final class LibsvmSource extends Source {
       }
       return false;
     }
+    for (int i = 0; i < count; i++) {
+      dense[columns[i]] = 0;
+      given[columns[i]] = false;
+    }
+    count = 0;
+    columns = columns.length < next.count ? new int[next.indices.length] : columns;
     row = next;
-    Arrays.fill(dense, 0);
     for (int i = 0; i < row.count; i++) {
       int column = row.indices[i] - firstIndex;
       if (column >= dense.length && ignoresExtra) {
@@ -178,10 +194,12 @@ final class LibsvmSource extends Source {
                 + " to "
                 + (firstIndex + dense.length - 1)
                 + "; number the features as in training");
-      } else if (dense[column] != 0) {
+      } else if (given[column]) {
         throw error("the index " + row.indices[i] + " is given twice; give it once");
       } else {
         dense[column] = row.values[i];
+        given[column] = true;
+        columns[count++] = column;
       }
     }
     return true;

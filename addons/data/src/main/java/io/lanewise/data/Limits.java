@@ -14,36 +14,46 @@ final class Limits {
   /** The longest array that every JVM can make. */
   static final int VALUES = Integer.MAX_VALUE - 8;
 
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
+
   private Limits() {}
 
   /** Returns an array for so many rows, or refuses them without first filling the heap. */
   static float[] newRows(String file, long rows, int width) throws TableException {
-    long values = rows * width;
-    String size = "about " + rows + " rows of " + width + " values";
-    if (values > VALUES) {
-      throw new TableException(
-          file
-              + " has "
-              + size
-              + ", past the limit of "
-              + VALUES
-              + " values; use fewer rows or columns");
-    }
-    if (values * Float.BYTES < Runtime.getRuntime().maxMemory()) {
+    if (canHold(rows, width)) {
       try {
-        return new float[(int) values];
+        return new float[(int) rows * width];
       } catch (OutOfMemoryError e) {
         // One failed allocation leaves the heap as it was.
       }
     }
-    throw tooLarge(file + " (" + size + ", " + ((values * Float.BYTES) >> 20) + " MB)");
+    throw tooMany(file, "about", rows, width);
+  }
+
+  /** Whether so many rows could fit in one array, if the heap held nothing else. */
+  static boolean canHold(long rows, int width) {
+    return rows * width <= Math.min(VALUES, HEAP / Float.BYTES);
+  }
+
+  static TableException tooMany(String file, String roughly, long rows, int width) {
+    long values = rows * width;
+    String size = roughly + " " + rows + " rows of " + width + " values";
+    return values > VALUES
+        ? new TableException(
+            file
+                + " has "
+                + size
+                + ", past the limit of "
+                + VALUES
+                + " values; use fewer rows or columns")
+        : tooLarge(file + " (" + size + ", " + ((values * Float.BYTES) >> 20) + " MB)");
   }
 
   static TableException tooLarge(String what) {
     return new TableException(
         what
             + " does not fit in the heap of "
-            + (Runtime.getRuntime().maxMemory() >> 20)
+            + (HEAP >> 20)
             + " MB; raise the JVM's -Xmx, or use fewer rows or columns");
   }
 }

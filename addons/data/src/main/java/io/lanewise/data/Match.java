@@ -28,8 +28,11 @@ final class Match {
   static boolean isPositional(Encoding model) {
     List<String> columns = model.columns();
     int count = columns.size() - (columns.contains(Source.LABEL) ? 1 : 0);
-    return model.isIdentity()
-        || (count > 0 && columns.subList(0, count).equals(Names.numbered(1, count)));
+    boolean numbered = count > 0;
+    for (int i = 0; numbered && i < count; i++) {
+      numbered = columns.get(i).equals(Integer.toString(i + 1));
+    }
+    return numbered || model.isIdentity();
   }
 
   static Match of(Source source, Encoding model, TableReader options, boolean withTarget)

@@ -10,21 +10,32 @@ import java.util.Map;
 final class Names {
   private static final int LISTED = 20;
 
+  private final List<String> names;
   private final Map<String, Integer> exact = new HashMap<>();
+
+  /** Filled only once a name has no exact match. */
   private final Map<String, Integer> loose = new HashMap<>();
 
   Names(List<String> names) {
+    this.names = names;
     for (int i = 0; i < names.size(); i++) {
       exact.put(names.get(i), i);
-      String key = Spelling.nameKey(names.get(i));
-      loose.put(key, loose.containsKey(key) ? -1 : i);
     }
   }
 
   /** The column of this name, else the only one that differs just in spelling, else -1. */
   int find(String name) {
     Integer column = exact.get(name);
-    return column != null ? column : loose.getOrDefault(Spelling.nameKey(name), -1);
+    if (column != null) {
+      return column;
+    }
+    if (loose.isEmpty()) {
+      for (int i = 0; i < names.size(); i++) {
+        String key = Spelling.nameKey(names.get(i));
+        loose.put(key, loose.containsKey(key) ? -1 : i);
+      }
+    }
+    return loose.getOrDefault(Spelling.nameKey(name), -1);
   }
 
   static List<String> numbered(int first, int count) {

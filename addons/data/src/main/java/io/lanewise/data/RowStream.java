@@ -7,6 +7,7 @@ import io.lanewise.model.Target;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,11 @@ public final class RowStream implements Closeable {
   private final Match match;
   private final Feature[] features;
   private final double[] raw;
+
+  /** Each column's feature, or {@link Match#NONE}; and room for those that a sparse row lists. */
+  private final int[] featureOf;
+
+  private final int[] listed;
   private final long[] imputed;
   private final long[] unseen;
   private final int blockRows;
@@ -35,6 +41,12 @@ public final class RowStream implements Closeable {
     this.match = match;
     features = encoding.features().toArray(new Feature[0]);
     raw = new double[features.length];
+    listed = new int[features.length];
+    featureOf = new int[source.names().size()];
+    Arrays.fill(featureOf, Match.NONE);
+    for (int i = 0; i < features.length; i++) {
+      featureOf[match.features[i]] = i;
+    }
     imputed = new long[features.length];
     unseen = new long[features.length];
     int classes = encoding.target() instanceof Target.Classes c ? c.labels().size() : 1;
@@ -65,14 +77,16 @@ public final class RowStream implements Closeable {
   }
 
   private Rows fill(Rows rows, int limit, boolean keepsAll) throws IOException {
-    rows.resize(0);
+    rows.clear();
     for (int row = 0; row < limit && source.next(); row = rows.count()) {
       long before = withoutTarget;
       double target = match.target == Match.NONE ? 0 : readTarget();
       if (keepsAll || withoutTarget == before) {
         rows.resize(row + 1);
-        readFeatures();
-        encoding.encode(raw, 0, rows.inputs(), row * encoding.width(), 1);
+        if (!(source instanceof LibsvmSource pairs && readListed(pairs, rows, row))) {
+          readFeatures();
+          rows.setInputs(row, raw);
+        }
         if (match.target != Match.NONE) {
           rows.setTarget(row, target);
         }
@@ -82,25 +96,42 @@ public final class RowStream implements Closeable {
         }
       }
     }
-    if (rows.count() < limit) {
-      refuseTotals();
+    if (totals != null && rows.count() < limit) {
+      refuseTotals(totals);
     }
     rows.encodeTargets();
     return rows;
   }
 
-  private void refuseTotals() throws TableException {
+  private void refuseTotals(Totals totals) throws TableException {
     boolean[] numeric = new boolean[features.length];
     for (int i = 0; i < numeric.length; i++) {
       numeric[i] = features[i] instanceof Feature.Numeric;
     }
-    if (totals != null && totals.inLastRow(numeric)) {
+    if (totals.inLastRow(numeric)) {
       throw new TableException(
           source.input.name
               + ", line "
               + lastLine
               + ": the row holds the totals of the rows above, and would spoil the score; remove it");
     }
+  }
+
+  /** False if the row has to be read in full: its values are many, missing or out of order. */
+  private boolean readListed(LibsvmSource pairs, Rows rows, int row) {
+    int count = 0;
+    for (int i = 0; i < pairs.count; i++) {
+      int feature = featureOf[pairs.columns[i]];
+      double value = pairs.number(pairs.columns[i]);
+      if (feature != Match.NONE) {
+        if (Double.isNaN(value) || (count > 0 && feature <= listed[count - 1])) {
+          return false;
+        }
+        listed[count] = feature;
+        raw[count++] = value;
+      }
+    }
+    return rows.setInputs(row, listed, raw, count);
   }
 
   private void readFeatures() throws TableException {

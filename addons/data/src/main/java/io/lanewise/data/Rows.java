@@ -1,11 +1,14 @@
 package io.lanewise.data;
 
+import io.lanewise.Predictor;
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Feature;
 import io.lanewise.model.Target;
 import io.lanewise.train.Dataset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encoded rows in flat row-major arrays. The arrays are not copies, and may have room to spare
@@ -27,6 +30,9 @@ public final class Rows {
   private double[] values = new double[0];
   private int count;
 
+  /** Rows that are not written to {@link #inputs} until someone asks for that. */
+  private @Nullable SparseInputs sparse;
+
   Rows(String file, Encoding encoding, float[] inputs, int count, boolean withTarget) {
     this.file = file;
     this.encoding = encoding;
@@ -42,8 +48,43 @@ public final class Rows {
   }
 
   /** The network's inputs: {@link Encoding#width()} a row. */
-  public float[] inputs() {
+  public synchronized float[] inputs() {
+    if (sparse != null) {
+      sparse.moveTo(inputs);
+    }
     return inputs;
+  }
+
+  /**
+   * Scores rows as {@link Predictor#predict} does on {@link #inputs()}. LIBSVM rows from a stream
+   * cost only what their listed values do, as long as nobody has asked for that array.
+   *
+   * @param outputs receives the network's outputs for {@code rows} rows, from its start
+   * @param outputWidth the number of the network's outputs
+   * @throws IndexOutOfBoundsException unless the rows are among these
+   */
+  public synchronized void predict(
+      Predictor predictor, int first, int rows, float[] outputs, int outputWidth) {
+    Objects.checkFromIndexSize(first, rows, count);
+    for (int row = first, next; row < first + rows; row = next) {
+      int at = (row - first) * outputWidth;
+      next = row + 1;
+      if (sparse != null && sparse.lists(row)) {
+        sparse.predict(row, predictor, outputs, at);
+        continue;
+      }
+      while (next < first + rows && (sparse == null || !sparse.lists(next))) {
+        next++;
+      }
+      predictor.predict(inputs, row * encoding.width(), outputs, at, next - row);
+    }
+  }
+
+  /** The share of the inputs that {@link #predict} reads, from 0 to 1. */
+  public synchronized double density() {
+    return sparse == null || count == 0
+        ? 1
+        : 1 - (double) sparse.skipped() / count / encoding.width();
   }
 
   /**
@@ -71,11 +112,30 @@ public final class Rows {
    * @throws IllegalArgumentException if there is no row, or no targets were read
    */
   public Dataset dataset() {
-    return Dataset.of(inputs, encoding.width(), targets, targetWidth(), count);
+    return Dataset.of(inputs(), encoding.width(), targets, targetWidth(), count);
   }
 
   private int targetWidth() {
     return encoding.target() instanceof Target.Classes target ? target.labels().size() : 1;
+  }
+
+  void clear() {
+    count = 0;
+    if (sparse != null) {
+      sparse.clear();
+    }
+  }
+
+  void setInputs(int row, double[] raw) {
+    encoding.encode(raw, 0, inputs, row * encoding.width(), 1);
+  }
+
+  /** Sets a row that is zero but for the given features, in order; false if they are too many. */
+  boolean setInputs(int row, int[] features, double[] raw, int given) {
+    if (sparse == null) {
+      sparse = new SparseInputs(encoding);
+    }
+    return sparse.add(row, features, raw, given);
   }
 
   /** Sets the number of rows, and makes room for them. */

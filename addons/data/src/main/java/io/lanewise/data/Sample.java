@@ -13,6 +13,11 @@ final class Sample {
   private static final int ROWS = 100;
   private static final int CELLS = 1 << 17;
 
+  // Wide rows say much in few lines, and are judged before the JIT has compiled anything.
+  private static final int AMPLE_ROWS = 12;
+  private static final int AMPLE_CELLS = 1 << 13;
+  private static final int AMPLE_MARKS = 1000;
+
   // In order of preference: decimal commas can make a comma look as good as the true delimiter.
   private static final char[] DELIMITERS = {'\t', ';', ','};
 
@@ -93,7 +98,9 @@ final class Sample {
         }
         rows.add(new Row(records.line, cells));
         seen += cells.length;
-        enough = rows.size() == ROWS || (seen > CELLS && rows.size() > 2);
+        enough =
+            rows.size() == ROWS
+                || (rows.size() > 2 && seen > (rows.size() < AMPLE_ROWS ? CELLS : AMPLE_CELLS));
       }
       if (!enough && rows.size() > 1 && !text.isWhole()) {
         rows.remove(rows.size() - 1);
@@ -139,6 +146,9 @@ final class Sample {
           commas += mark == ',' ? 1 : 0;
           doubt |= cell.indexOf(',') >= 0 && Numbers.isNumber(cell);
         }
+      }
+      if (Math.abs(points - commas) >= AMPLE_MARKS) {
+        break;
       }
     }
     return commas > points ? ',' : points == 0 && doubt ? Numbers.UNKNOWN : '.';

@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Rows of cells in any format, one row at a time. */
 abstract class Source implements Closeable {
@@ -17,6 +18,8 @@ abstract class Source implements Closeable {
 
   /** What was decided about the layout, for the user to read. */
   final List<String> notes = new ArrayList<>();
+
+  private @Nullable Names index;
 
   Source(Input input) {
     this.input = input;
@@ -85,14 +88,18 @@ abstract class Source implements Closeable {
         : "column " + (column + 1) + " " + quote(name);
   }
 
+  private Names index() {
+    if (index == null) {
+      index = new Names(names());
+    }
+    return index;
+  }
+
   /** The column that an option names: by its exact name, another spelling of it, or its number. */
   final int column(String option, String name) throws TableException {
     List<String> names = names();
     String wanted = Spelling.clean(name);
-    int column = names.indexOf(wanted);
-    if (column < 0) {
-      column = new Names(names).find(wanted);
-    }
+    int column = index().find(wanted);
     double number = Numbers.parse(wanted, Numbers.UNKNOWN);
     if (column < 0 && number >= 1 && number <= names.size() && number == (int) number) {
       column = (int) number - 1;

@@ -90,33 +90,30 @@ final class Statistics {
    * column stays as it is, and pixels and other sparse columns are only scaled.
    */
   Feature.Numeric feature(String name, int i, double pixelRange) {
-    int count = rows - missing[i];
     if (!(least[i] < greatest[i])) {
       return standardised(name, i);
     }
-    double mean = origins[i] + sums[i] / count;
     if (!Double.isNaN(pixelRange)) {
-      return new Feature.Numeric(name, 0, 1 / pixelRange, mean);
+      return new Feature.Numeric(name, 0, 1 / pixelRange, mean(i));
     }
     if (!fractional[i] && least[i] == 0 && greatest[i] == 1) {
-      return new Feature.Numeric(name, 0, 1, mean);
+      return new Feature.Numeric(name, 0, 1, mean(i));
     }
-    if (2L * zeros[i] > count) {
-      double meanSquare = (variance(i) + mean * mean) * count / (count - zeros[i]);
-      return new Feature.Numeric(name, 0, inverseRoot(meanSquare), mean);
-    }
-    return standardised(name, i);
+    double filled = 1 - (double) zeros[i] / (rows - missing[i]);
+    return Feature.Numeric.fitted(name, mean(i), variance(i), filled, mean(i));
   }
 
   /** Mean 0 and variance 1; a constant column, which has taught nothing, is always 0. */
   Feature.Numeric standardised(String name, int i) {
-    int count = rows - missing[i];
-    if (!(least[i] < greatest[i])) {
-      double constant = count == 0 ? 0 : least[i];
-      return new Feature.Numeric(name, constant, 0, constant);
+    if (least[i] < greatest[i]) {
+      return Feature.Numeric.fitted(name, mean(i), variance(i), 1, mean(i));
     }
-    double mean = origins[i] + sums[i] / count;
-    return new Feature.Numeric(name, mean, inverseRoot(variance(i)), mean);
+    double constant = missing[i] == rows ? 0 : least[i];
+    return Feature.Numeric.fitted(name, constant, 0, 1, constant);
+  }
+
+  private double mean(int i) {
+    return origins[i] + sums[i] / (rows - missing[i]);
   }
 
   private double variance(int i) {
@@ -125,9 +122,5 @@ final class Statistics {
     double range = greatest[i] - least[i];
     // The two extremes alone give this much, whatever rounding has done to the difference.
     return Math.max(squares[i] / count - mean * mean, range * range / (2.0 * count));
-  }
-
-  private static double inverseRoot(double square) {
-    return square > 0 ? 1 / Math.sqrt(square) : 0;
   }
 }

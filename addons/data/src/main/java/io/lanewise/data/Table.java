@@ -111,7 +111,9 @@ public final class Table {
     for (Column column : features) {
       fitted.add(
           column.tally == null
-              ? statistics.feature(column.name, column.slot, pixelRange)
+              ? statistics
+                  .feature(column.name, column.slot, pixelRange)
+                  .withOrigin(cells.origins[column.slot])
               : fitCategories(column, rows));
       count += column.tally == null ? 0 : fitted.get(fitted.size() - 1).width();
     }
@@ -211,7 +213,7 @@ public final class Table {
     for (int i = 0; i < rows.length; i++) {
       cells.read(rows[i], stored);
       gather(stored, slots, recodings, raw);
-      encoding.encode(raw, 0, inputs, i * encoding.width(), 1);
+      encoded.setInputs(i, raw);
     }
     return encoded;
   }

@@ -92,4 +92,9 @@ class ArrayFormatsTest {
     assertRefused(() -> read(reader, idx(8, new byte[0], 2, -1, -1)), "limits");
     assertRefused(() -> read(reader, CLEAN), "not an IDX file");
   }
+
+  @Test
+  void anIndexIsNotGivenTwiceEvenIfItWasZero() {
+    assertRefused(() -> read("1 1:0 1:4\n0 2:4\n"), "line 1", "given twice");
+  }
 }

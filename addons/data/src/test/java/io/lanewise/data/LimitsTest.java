@@ -32,6 +32,12 @@ class LimitsTest {
   }
 
   @Test
+  void libsvmRowsTooManyToHoldDenseAreRefusedBeforeTheFileEnds() {
+    String rows = "1 1000000:1\n".repeat(3000) + "not a row";
+    assertRefused(() -> read(rows), "at least", "rows of 1000000 values");
+  }
+
+  @Test
   void aTableTooLargeForTheHeapIsRefusedYetStreams() throws Exception {
     String rows = ("1,".repeat(99) + "0\n" + "2,".repeat(99) + "1\n").repeat(50_000);
     Path file = Files.writeString(folder.resolve("large.csv"), rows);

@@ -2,6 +2,7 @@ package io.lanewise.data;
 
 import static io.lanewise.data.Tables.assertNoted;
 import static io.lanewise.data.Tables.assertRefused;
+import static io.lanewise.data.Tables.encode;
 import static io.lanewise.data.Tables.features;
 import static io.lanewise.data.Tables.fit;
 import static io.lanewise.data.Tables.inputs;
@@ -11,12 +12,16 @@ import static io.lanewise.data.Tables.table;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.lanewise.Activation;
+import io.lanewise.Network;
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Feature;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +70,73 @@ class RowStreamTest {
     assertNull(stream.next());
     assertNoted(stream.notes(), "Imputed 2 missing values: 1 in \"x\", 1 in \"c\"");
     assertNoted(stream.notes(), "1 unseen value: 1 in \"c\"");
+  }
+
+  @Test
+  void scoringSeesTheBitsThatTrainingSaw() throws IOException {
+    Random random = new Random(1);
+    String text =
+        table(
+            "small,time,level,rare,late,y",
+            500,
+            i ->
+                random.nextGaussian() * 1e-3
+                    + ","
+                    + (1_700_000_000_000L + random.nextLong(30_000_000_000L))
+                    + ","
+                    + (1013.25 + random.nextGaussian() / 100)
+                    + ","
+                    + (i % 5 == 0 ? random.nextDouble() : 0)
+                    + ","
+                    + (i < 100 ? "" : 1e9 * random.nextDouble())
+                    + ","
+                    + random.nextGaussian());
+    Table table = read(text);
+    Encoding encoding = fit(table);
+    Rows trained = encode(table);
+    Rows scored = stream(text, encoding, true).readAll();
+    assertArrayEquals(inputs(trained, encoding), inputs(scored, encoding));
+    assertArrayEquals(trained.targets(), scored.targets());
+  }
+
+  @Test
+  void sparseRowsAreScoredAsTheirDenseFormIs() throws IOException {
+    Random random = new Random(2);
+    // Index 9 is always there, and so centred; some rows are full, unordered or lack a value.
+    String text =
+        table(
+            "",
+            3000,
+            i -> {
+              StringBuilder line =
+                  new StringBuilder(i % 2 + " 9:" + (i % 31 == 1 ? "?" : i % 7 + 1));
+              for (int index = 10; index <= 300; index++) {
+                boolean given = random.nextDouble() < (i % 17 == 0 ? 0.5 : 0.02);
+                line.append(given ? " " + index + ":" + random.nextInt(-9, 10) : "");
+              }
+              return line + (i % 13 == 0 ? " 2:1.5" : "");
+            });
+    Table table = read(text);
+    Encoding encoding = fit(table);
+    int width = encoding.width();
+    float[] expected = inputs(encode(table), encoding);
+    Network network = Network.builder(width).dense(2, Activation.IDENTITY).build();
+    float[] outputs = network.predict(expected);
+
+    RowStream stream = stream(text, encoding, false);
+    int done = 0;
+    for (Rows rows = stream.next(); rows != null; done += rows.count(), rows = stream.next()) {
+      int end = done + rows.count();
+      assertTrue(rows.density() < 0.3);
+      float[] actual = new float[2 * (rows.count() - 1)];
+      rows.predict(network.predictor(), 1, rows.count() - 1, actual, 2);
+      assertArrayEquals(Arrays.copyOfRange(outputs, 2 * done + 2, 2 * end), actual);
+      assertArrayEquals(
+          Arrays.copyOfRange(expected, done * width, end * width), inputs(rows, encoding));
+    }
+    assertEquals(3000, done);
+    assertNoted(stream.notes(), "Imputed 97 missing values");
+    assertArrayEquals(expected, inputs(stream(text, encoding, true).readAll(), encoding));
   }
 
   @Test

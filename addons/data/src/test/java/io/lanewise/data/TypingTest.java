@@ -158,7 +158,8 @@ class TypingTest {
     Encoding encoding = table.fit(new int[] {0, 1, 2});
     assertEquals(
         List.of(
-            new Feature.Numeric("x", 2, 1, 2), new Feature.Categorical("c", List.of("a", "b"), 1)),
+            new Feature.Numeric("x", 2, 1, 2, 0),
+            new Feature.Categorical("c", List.of("a", "b"), 1)),
         encoding.features());
     assertEquals(2, ((Target.Values) encoding.target()).columns().get(0).center());
     assertArrayEquals(new float[] {998, 0, 0}, table.encode(encoding, new int[] {3}).inputs());
@@ -215,5 +216,13 @@ class TypingTest {
       assertEquals(Double.NaN, Numbers.parse(word, '.'), word);
     }
     assertEquals(-1234567.5, Numbers.parse("\u2212１,234,567.5", '.'));
+  }
+
+  @Test
+  void longCodesBeforeTheFirstWordAreNotRoundedIntoOtherCategories() throws IOException {
+    List<String> codes = List.of("123456789", "987654321", "555555555");
+    String text = table("code,y", 200, i -> (i < 100 ? codes.get(i % 3) : "none") + "," + i % 2);
+    assertRefused(() -> read(text), "\"code\"", "--categorical");
+    assertEquals(4, fit(read(new TableReader().categorical(List.of("code")), text)).width());
   }
 }
