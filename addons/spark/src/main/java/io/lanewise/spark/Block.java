@@ -5,7 +5,8 @@ import io.lanewise.model.Target;
 import io.lanewise.train.Dataset;
 import java.io.Serializable;
 import java.util.List;
-import java.util.function.Function;
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -13,57 +14,63 @@ import org.jspecify.annotations.Nullable;
 final class Block implements Serializable {
   private static final long serialVersionUID = 1;
 
-  final float[] inputs;
-  final float[] targets;
-  final float[] weights;
+  final Values inputs;
+  final Values targets;
+  private final float[] weights;
 
-  /** Kept, because making it checks every value. */
+  /** Kept unless that would keep the zeros too, because making it checks every value. */
   private transient @Nullable Dataset dataset;
 
-  private Block(float[] inputs, float[] targets, float[] weights) {
+  private Block(Values inputs, Values targets, float[] weights) {
     this.inputs = inputs;
     this.targets = targets;
     this.weights = weights;
   }
 
-  static Block encode(List<Row> rows, Examples examples, Encoding encoding, int outputs) {
-    int count = rows.size();
-    int width = encoding.width();
-    Block block = new Block(new float[count * width], new float[count * outputs], new float[count]);
-    for (int i = 0; i < count; i++) {
-      Row row = rows.get(i);
-      encoding.encode(
-          examples.features().read(row, width).toArray(), 0, block.inputs, i * width, 1);
-      double label = examples.label(row);
-      if (encoding.target() instanceof Target.Values values) {
-        block.targets[i] = values.columns().get(0).encode(label);
-      } else {
-        block.targets[i * outputs + (int) label] = 1;
-      }
-      block.weights[i] = examples.weight(row);
+  /** Makes the blocks of one partition. */
+  static final class Encoder {
+    private final Examples examples;
+    private final Encoding encoding;
+    private final int outputs;
+    private final SparseRow sparse;
+
+    Encoder(Examples examples, Encoding encoding, int outputs) {
+      this.examples = examples;
+      this.encoding = encoding;
+      this.outputs = outputs;
+      sparse = new SparseRow(encoding);
     }
-    return block;
+
+    Block encode(List<Row> rows) {
+      int width = encoding.width();
+      float[] inputs = new float[rows.size() * width];
+      float[] targets = new float[rows.size() * outputs];
+      float[] weights = new float[rows.size()];
+      for (int i = 0; i < weights.length; i++) {
+        Row row = rows.get(i);
+        Vector features = examples.features().read(row, width);
+        if (features instanceof SparseVector listed && sparse.encode(listed)) {
+          sparse.copyTo(inputs, i * width);
+        } else {
+          encoding.encode(features.toArray(), 0, inputs, i * width, 1);
+        }
+        double label = examples.label(row);
+        if (encoding.target() instanceof Target.Values values) {
+          targets[i] = values.columns().get(0).encode(label);
+        } else {
+          targets[i * outputs + (int) label] = 1;
+        }
+        weights[i] = examples.weight(row);
+      }
+      return new Block(Values.of(inputs), Values.of(targets), weights);
+    }
   }
 
   static Block join(List<Block> blocks) {
     return new Block(
-        join(blocks, b -> b.inputs), join(blocks, b -> b.targets), join(blocks, b -> b.weights));
-  }
-
-  private static float[] join(List<Block> blocks, Function<Block, float[]> array) {
-    long length = blocks.stream().mapToLong(block -> array.apply(block).length).sum();
-    if (length > Integer.MAX_VALUE - 8) {
-      throw new IllegalArgumentException(
-          "a batch has " + length + " values, more than an array holds; lower batchSize");
-    }
-    float[] joined = new float[(int) length];
-    int at = 0;
-    for (Block block : blocks) {
-      float[] part = array.apply(block);
-      System.arraycopy(part, 0, joined, at, part.length);
-      at += part.length;
-    }
-    return joined;
+        Values.join(blocks.stream().map(block -> block.inputs).toList()),
+        Values.join(blocks.stream().map(block -> block.targets).toList()),
+        Values.join(blocks.stream().map(block -> Values.of(block.weights)).toList()).array());
   }
 
   int rows() {
@@ -89,10 +96,12 @@ final class Block implements Serializable {
   }
 
   synchronized Dataset dataset() {
-    if (dataset == null) {
-      Dataset rows = Dataset.of(inputs, targets, rows());
-      dataset = unevenWeights() == null ? rows : rows.withWeights(weights);
+    if (dataset != null) {
+      return dataset;
     }
-    return dataset;
+    Dataset even = Dataset.of(inputs.array(), targets.array(), rows());
+    Dataset made = unevenWeights() == null ? even : even.withWeights(weights);
+    dataset = inputs.isSparse() || targets.isSparse() ? null : made;
+    return made;
   }
 }

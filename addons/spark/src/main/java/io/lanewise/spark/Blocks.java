@@ -1,6 +1,5 @@
 package io.lanewise.spark;
 
-import io.lanewise.model.Encoding;
 import io.lanewise.model.Model;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -37,14 +36,13 @@ final class Blocks {
     runs =
         rows.mapPartitionsWithIndex(
             (index, partition) -> {
-              Encoding encoding = shared.value().model().encoding();
+              Block.Encoder encoder =
+                  new Block.Encoder(examples, shared.value().model().encoding(), outputs);
               return groups(
                   partition,
                   run,
                   (place, group) ->
-                      new Tuple2<>(
-                          ((long) index << 32) + place,
-                          Block.encode(group, examples, encoding, outputs)));
+                      new Tuple2<>(((long) index << 32) + place, encoder.encode(group)));
             },
             false);
   }

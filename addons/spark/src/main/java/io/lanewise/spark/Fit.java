@@ -28,6 +28,9 @@ final class Fit {
   /** A round makes about as much progress as one partition's steps, so each needs many rows. */
   private static final int ROWS_A_PARTITION = 20_000;
 
+  /** The driver holds the weights and their moments several times over: as sent and as received. */
+  private static final int DRIVER_BYTES_A_PARAMETER = 100;
+
   private final LanewiseEstimator<?> stage;
   private final boolean offline;
   private final Activation activation;
@@ -64,7 +67,9 @@ final class Fit {
             stage.classLimit(label));
     JavaRDD<Row> rows = examples.select(dataset);
     Survey survey = Survey.of(examples, rows);
-    Model start = start(encoding(dataset.schema(), survey.features, stage.target(label, survey)));
+    Target target = stage.target(label, survey);
+    requireRoom(survey.features.width(), target);
+    Model start = start(encoding(dataset.schema(), survey.features, target));
     Rounds rounds = rounds(start);
 
     Blocks encoded = new Blocks(rows, examples, new SharedModel(start));
@@ -84,6 +89,31 @@ final class Fit {
     return start
         .withNetwork(rounds.network())
         .withProperties(Map.of("losses", String.join(",", losses)));
+  }
+
+  private void requireRoom(int features, Target target) {
+    double parameters = 0;
+    int inputs = features;
+    for (int width : get(stage.hiddenLayers())) {
+      parameters += (inputs + 1.0) * width;
+      inputs = width;
+    }
+    parameters +=
+        (inputs + 1.0) * (target instanceof Target.Classes classes ? classes.labels().size() : 1);
+    long needed = (long) (parameters * DRIVER_BYTES_A_PARAMETER) >> 20;
+    long heap = Runtime.getRuntime().maxMemory() >> 20;
+    if (needed > heap) {
+      throw new IllegalArgumentException(
+          "the network for "
+              + features
+              + " features has "
+              + (long) parameters
+              + " parameters and needs about "
+              + needed
+              + " MB on the driver, which has "
+              + heap
+              + "; raise spark.driver.memory, or use fewer features or narrower hiddenLayers");
+    }
   }
 
   static Network.Builder withOutput(Network.Builder hidden, Target target) {

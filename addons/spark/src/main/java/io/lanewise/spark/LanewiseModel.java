@@ -3,9 +3,7 @@ package io.lanewise.spark;
 import io.lanewise.model.Feature;
 import io.lanewise.model.Model;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.ml.param.Param;
@@ -18,6 +16,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -87,18 +86,37 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
     String[] names = rows.columns();
     Output[] added = added().stream().map(Added::kind).toArray(Output[]::new);
     Broadcast<SharedModel> model = shared.broadcast(rows.sparkSession().sparkContext());
+    VectorColumn unboxed = Unboxed.applies(schema, features) ? features : null;
     MapPartitionsFunction<Row, Row> score =
-        partition -> new ScoredRows(partition, model.value().model(), features, names, added);
-    return withMetadata(rows.mapPartitions(score, Encoders.row(schema)), schema);
+        partition ->
+            new ScoredRows(
+                unboxed == null ? partition : Unboxed.explained(partition, unboxed),
+                model.value().model(),
+                features,
+                names,
+                added);
+    return restore(
+        unboxed == null
+            ? rows.mapPartitions(score, Encoders.row(schema))
+            : rows.as(Unboxed.encoder(rows.schema(), unboxed))
+                .mapPartitions(score, Unboxed.encoder(schema, unboxed)),
+        schema);
   }
 
-  /** Puts back what an encoder drops. It goes by position, since names may repeat. */
-  private static Dataset<Row> withMetadata(Dataset<Row> rows, StructType schema) {
+  /**
+   * Puts back the metadata and nullability that an encoder drops: by position, since names may
+   * repeat.
+   */
+  private static Dataset<Row> restore(Dataset<Row> rows, StructType schema) {
     String[] places = new String[schema.length()];
     Column[] columns = new Column[places.length];
+    StructField[] made = rows.schema().fields();
     for (int i = 0; i < places.length; i++) {
+      StructField field = schema.apply(i);
       places[i] = "column" + i;
-      columns[i] = new Column(places[i]).as(schema.apply(i).name(), schema.apply(i).metadata());
+      Column column = new Column(places[i]);
+      column = made[i].dataType().equals(field.dataType()) ? column : column.cast(field.dataType());
+      columns[i] = column.as(field.name(), field.metadata());
     }
     return rows.toDF(places).select(columns);
   }
@@ -106,11 +124,7 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
   @Override
   public StructType transformSchema(StructType schema) {
     if (features(schema) == null) {
-      Map<String, @Nullable Object> blank = new HashMap<>();
-      for (String name : schema.fieldNames()) {
-        blank.put(name, null);
-      }
-      model().encoding().raw(blank); // Throws if a feature has no column.
+      var unused = new NamedColumns(model().encoding(), schema.fieldNames());
     }
     StructType result = schema;
     for (Added column : added()) {

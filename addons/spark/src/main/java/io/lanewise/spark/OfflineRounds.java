@@ -40,7 +40,11 @@ final class OfflineRounds implements Rounds {
       float[] gradient = new float[(int) network.parameters()];
       double value =
           descent.gradient(
-              block.inputs, block.targets, block.unevenWeights(), block.rows(), gradient);
+              block.inputs.array(),
+              block.targets.array(),
+              block.unevenWeights(),
+              block.rows(),
+              gradient);
       mean.add(new Mean(block.weight(), value, 0, gradient));
     }
     return mean;

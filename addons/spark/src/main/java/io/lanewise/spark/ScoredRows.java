@@ -3,10 +3,10 @@ package io.lanewise.spark;
 import io.lanewise.Predictor;
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Model;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
+import org.apache.spark.ml.linalg.DenseVector;
 import org.apache.spark.ml.linalg.SparseVector;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Row;
@@ -23,8 +23,8 @@ final class ScoredRows implements Iterator<Row> {
   private final Iterator<Row> source;
   private final Model model;
   private final Encoding encoding;
-  private final @Nullable VectorColumn features;
-  private final String[] names;
+  private final Function<Row, Vector> features;
+  private final int columns;
   private final Output[] added;
   private final Predictor predictor;
   private final int outputWidth;
@@ -35,26 +35,32 @@ final class ScoredRows implements Iterator<Row> {
   /** Where each row's outputs start: dense rows fill the array from the front, sparse the back. */
   private final int[] outputAt;
 
-  private @Nullable SparseRows sparseRows;
+  private final SparseRow sparse;
   private int count;
   private int next;
 
   /**
-   * @param features null to find each feature by name
+   * @param column null to find each feature by name
    * @param names those of the source's columns
    */
   ScoredRows(
       Iterator<Row> source,
       Model model,
-      @Nullable VectorColumn features,
+      @Nullable VectorColumn column,
       String[] names,
       Output[] added) {
     this.source = source;
     this.model = model;
-    this.features = features;
-    this.names = names;
+    columns = names.length;
     this.added = added;
     encoding = model.encoding();
+    if (column != null) {
+      features = row -> column.read(row, encoding.rawWidth());
+    } else {
+      NamedColumns named = new NamedColumns(encoding, names);
+      features = row -> new DenseVector(named.read(row));
+    }
+    sparse = new SparseRow(encoding);
     predictor = model.network().predictor();
     outputWidth = model.network().outputs();
     int widest = Math.max(encoding.width(), outputWidth);
@@ -78,12 +84,12 @@ final class ScoredRows implements Iterator<Row> {
     if (next == count) {
       scoreBlock();
     }
-    @Nullable Object[] cells = new Object[names.length + added.length];
-    for (int i = 0; i < names.length; i++) {
+    @Nullable Object[] cells = new Object[columns + added.length];
+    for (int i = 0; i < columns; i++) {
       cells[i] = rows[next].get(i);
     }
     for (int i = 0; i < added.length; i++) {
-      cells[names.length + i] = added[i].cell(model, outputs, outputAt[next]);
+      cells[columns + i] = added[i].cell(model, outputs, outputAt[next]);
     }
     next++;
     return RowFactory.create(cells);
@@ -95,31 +101,15 @@ final class ScoredRows implements Iterator<Row> {
     for (count = 0, next = 0; count < rows.length && source.hasNext(); count++) {
       Row row = source.next();
       rows[count] = row;
-      Vector vector = features == null ? null : features.read(row, encoding.rawWidth());
-      if (vector instanceof SparseVector sparse && sparseRows().suits(sparse)) {
+      Vector vector = features.apply(row);
+      if (vector instanceof SparseVector listed && sparse.encode(listed)) {
         outputAt[count] = --back * outputWidth;
-        sparseRows().predict(predictor, sparse, outputs, outputAt[count]);
+        sparse.predict(predictor, outputs, outputAt[count]);
       } else {
-        double[] raw = vector == null ? encoding.raw(byName(row)) : vector.toArray();
-        encoding.encode(raw, 0, inputs, dense * encoding.width(), 1);
+        encoding.encode(vector.toArray(), 0, inputs, dense * encoding.width(), 1);
         outputAt[count] = dense++ * outputWidth;
       }
     }
     predictor.predict(inputs, 0, outputs, 0, dense);
-  }
-
-  private SparseRows sparseRows() {
-    if (sparseRows == null) {
-      sparseRows = new SparseRows(encoding);
-    }
-    return sparseRows;
-  }
-
-  private Map<String, @Nullable Object> byName(Row row) {
-    Map<String, @Nullable Object> values = new HashMap<>(2 * names.length);
-    for (int i = 0; i < names.length; i++) {
-      values.put(names[i], row.get(i));
-    }
-    return values;
   }
 }

@@ -2,6 +2,7 @@ package io.lanewise.spark;
 
 import io.lanewise.model.Feature;
 import java.io.Serializable;
+import org.apache.spark.ml.linalg.SparseVector;
 
 /** The weighted mean and variance of some columns, by the updates of Welford and of Chan. */
 final class Spread implements Serializable {
@@ -41,6 +42,31 @@ final class Spread implements Serializable {
     }
   }
 
+  /** Takes a row in the time of its listed values. Its zeros count only after {@link #addZeros}. */
+  void add(SparseVector row, double rowWeight) {
+    weight += rowWeight;
+    int[] indices = row.indices();
+    double[] values = row.values();
+    for (int at = 0; at < indices.length; at++) {
+      if (values[at] != 0) {
+        int i = indices[at];
+        double distance = values[at] - means[i];
+        filled[i] += rowWeight;
+        means[i] += distance * (rowWeight / filled[i]);
+        squares[i] += distance * (values[at] - means[i]) * rowWeight;
+      }
+    }
+  }
+
+  /** Ends the adding of sparse rows, which must be the only ones so far. */
+  void addZeros() {
+    for (int i = 0; i < means.length; i++) {
+      double share = filled[i] / weight;
+      squares[i] += means[i] * means[i] * filled[i] * (1 - share);
+      means[i] *= share;
+    }
+  }
+
   void add(Spread other) {
     double share = other.weight / (weight + other.weight);
     for (int i = 0; i < means.length; i++) {
@@ -58,23 +84,12 @@ final class Spread implements Serializable {
 
   /** Gives the column mean 0 and variance 1; a constant one is always 0. */
   Feature.Numeric standardized(String name, int column) {
-    double variance = squares[column] / weight;
-    return new Feature.Numeric(name, means[column], inverseRoot(variance), Double.NaN);
+    return Feature.Numeric.fitted(name, means[column], squares[column] / weight, 1, Double.NaN);
   }
 
-  /**
-   * As {@link #standardized}, but a column that is mostly zeros keeps them and has its other values
-   * brought near 1. Its small variance would make a rare value huge.
-   */
+  /** As {@link #standardized}, but a column that is mostly zeros keeps them. */
   Feature.Numeric scaled(String name, int column) {
-    if (2 * filled[column] >= weight || squares[column] == 0) {
-      return standardized(name, column);
-    }
-    double sum = squares[column] + weight * means[column] * means[column];
-    return new Feature.Numeric(name, 0, inverseRoot(sum / filled[column]), Double.NaN);
-  }
-
-  private static double inverseRoot(double square) {
-    return square == 0 ? 0 : 1 / Math.sqrt(square);
+    return Feature.Numeric.fitted(
+        name, means[column], squares[column] / weight, filled[column] / weight, Double.NaN);
   }
 }

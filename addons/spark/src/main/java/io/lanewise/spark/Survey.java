@@ -3,11 +3,16 @@ package io.lanewise.spark;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.ml.linalg.SparseVector;
+import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.sql.Row;
 
 /** What one pass over the training rows finds, having checked each. */
 final class Survey implements FixedTree.Part<Survey> {
   private static final long serialVersionUID = 1;
+
+  /** Four times the default of Spark's own feature hashing. */
+  private static final int MOST_FEATURES = 1 << 20;
 
   // A name, since some releases of Kryo cannot copy a record.
   private final String featuresName;
@@ -21,19 +26,42 @@ final class Survey implements FixedTree.Part<Survey> {
     featuresName = examples.featuresName();
     VectorColumn column = examples.features();
     double[] label = new double[1];
+    Spread sparse = null;
     while (partition.hasNext()) {
       Row row = partition.next();
-      double[] values =
-          column.read(row, rows == 0 ? VectorColumn.ANY_WIDTH : features.width()).toArray();
+      Vector values = column.read(row, rows == 0 ? VectorColumn.ANY_WIDTH : features.width());
       if (rows++ == 0) {
-        features = new Spread(values.length);
+        features = new Spread(allowed(values.size()));
       }
       float weight = examples.weight(row);
-      features.add(values, weight);
+      if (values instanceof SparseVector listed) {
+        sparse = sparse == null ? new Spread(values.size()) : sparse;
+        sparse.add(listed, weight);
+      } else {
+        features.add(values.toArray(), weight);
+      }
       label[0] = examples.label(row);
       labels.add(label, weight);
       largestLabel = Math.max(largestLabel, label[0]);
     }
+    if (sparse != null) {
+      sparse.addZeros();
+      features.add(sparse);
+    }
+  }
+
+  private int allowed(int width) {
+    if (width > MOST_FEATURES) {
+      throw new IllegalArgumentException(
+          "column \""
+              + featuresName
+              + "\" has rows of "
+              + width
+              + " values, past the limit of "
+              + MOST_FEATURES
+              + " in training; hash them into fewer, or select some");
+    }
+    return width;
   }
 
   /** Throws {@link IllegalArgumentException} if there is nothing sound to train on. */

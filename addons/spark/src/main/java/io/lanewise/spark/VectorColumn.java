@@ -44,7 +44,7 @@ record VectorColumn(String name, int index) implements Serializable {
       throw new IllegalArgumentException(
           "column \"" + name + "\" has a null row; fill it in or filter it out");
     }
-    Vector vector = value instanceof Vector given ? given : unbox((Seq<?>) value);
+    Vector vector = value instanceof Vector given ? given : new DenseVector(numbers(value));
     requireWidth(vector.size(), width);
     return vector;
   }
@@ -56,19 +56,30 @@ record VectorColumn(String name, int index) implements Serializable {
     }
   }
 
-  private Vector unbox(Seq<?> array) {
-    double[] values = new double[array.length()];
+  private double[] numbers(Object array) {
+    if (array instanceof double[] values) {
+      return values;
+    }
+    if (array instanceof float[] floats) {
+      double[] values = new double[floats.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = floats[i];
+      }
+      return values;
+    }
+    Seq<?> boxed = (Seq<?>) array;
+    double[] values = new double[boxed.length()];
     for (int i = 0; i < values.length; i++) {
-      if (!(array.apply(i) instanceof Number number)) {
-        throw new IllegalArgumentException(
-            "column \""
-                + name
-                + "\" has a null at index "
-                + i
-                + " of an array; fill it in or filter the row out");
+      if (!(boxed.apply(i) instanceof Number number)) {
+        throw nullInArray();
       }
       values[i] = number.doubleValue();
     }
-    return new DenseVector(values);
+    return values;
+  }
+
+  IllegalArgumentException nullInArray() {
+    return new IllegalArgumentException(
+        "column \"" + name + "\" has a null in an array; fill it in or filter the row out");
   }
 }

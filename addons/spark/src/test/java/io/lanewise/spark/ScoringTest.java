@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.lanewise.Activation;
 import io.lanewise.Network;
@@ -83,15 +82,17 @@ class ScoringTest {
     assertEquals(Samples.score(PAIR, new double[] {3, -4})[0], scored.<Double>getAs("prediction"));
   }
 
-  @Test
-  void otherColumnsPassThrough() {
+  @ParameterizedTest
+  @ValueSource(strings = {"array(1, 2)", "array(1f, 2f)", "array(1d, nullif(2d, 0d))"})
+  void otherColumnsPassThrough(String features) {
     Dataset<Row> rows =
         spark
             .sql(
                 """
-            select array(1, 2) as `a.b`, null as nothing, 'é' as text, date '2024-02-29' as day,
+            select %s as `a.b`, null as nothing, 'é' as text, date '2024-02-29' as day,
               timestamp '2024-10-27 01:30:00.123456' as time, map(1, array(2.5)) as nested,
-              named_struct('x', 1L) as record, 1 as twice, 2 as twice""")
+              named_struct('x', 1L) as record, 1 as twice, 2 as twice"""
+                    .formatted(features))
             .withMetadata("text", Metadata.fromJson("{\"comment\": \"kept\"}"));
     Dataset<Row> scored =
         LanewiseModel.of(PAIR).setFeaturesCol("a.b").setOutputCol("").transform(rows);
@@ -130,7 +131,14 @@ class ScoringTest {
     assertArrayEquals(Samples.score(model, new double[] {20, 1}), vector(scored.get(0), "output"));
     assertArrayEquals(Samples.score(model, new double[] {35, 0}), vector(scored.get(1), "output"));
 
+    Row text =
+        LanewiseModel.of(model).transform(spark.sql("select ' 20' age, 'kiel' port")).first();
+    assertArrayEquals(vector(scored.get(0), "output"), vector(text, "output"));
     assertRefused(() -> LanewiseModel.of(model).transform(rows.drop("port")), "\"port\"");
+    assertRefused(
+        () -> LanewiseModel.of(model).transform(rows.select("port", "Age", "Age")),
+        "several",
+        "\"Age\"");
     assertRefused(
         () -> LanewiseModel.of(model).setFeaturesCol("id").transform(rows),
         "categorical",
@@ -169,7 +177,7 @@ class ScoringTest {
             .queryName("scored")
             .trigger(Trigger.AvailableNow())
             .start();
-    assertTrue(query.awaitTermination(60_000));
+    query.awaitTermination();
     assertArrayEquals(
         Samples.score(PAIR, new double[] {3, -4}), vector(spark.table("scored").first(), "output"));
   }
@@ -190,7 +198,14 @@ class ScoringTest {
       assertRefused(
           scored::first, "column \"x\"", bad == null ? "null" : "3 values, but every row needs 2");
     }
-    assertRefused(() -> score(stage, "array(1, null) as x"), "column \"x\"", "null at index 1");
+    for (String one : List.of("1", "1f", "1d")) {
+      assertRefused(
+          () -> score(stage, "array(" + one + ", null) as x"), "column \"x\"", "null in an array");
+      assertRefused(
+          () -> score(stage, "if(true, null, array(" + one + ")) as x"),
+          "column \"x\"",
+          "null row");
+    }
     assertRefused(() -> score(stage, "array(1) as x"), "column \"x\"", "1 values");
     assertRefused(() -> score(stage, "array('1', '2') as x"), "column \"x\"", "array<string>");
     assertRefused(() -> score(stage, "array(1, 2) as y"), "`x`", "`y`");

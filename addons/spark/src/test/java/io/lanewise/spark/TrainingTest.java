@@ -20,8 +20,10 @@ import io.lanewise.train.Mode;
 import io.lanewise.train.Optimizer;
 import io.lanewise.train.Trainer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -161,6 +163,61 @@ class TrainingTest {
               new Feature.Numeric("2", 7, 0, Double.NaN),
               new Feature.Numeric("3", 0, 0.125, Double.NaN)),
           model.encoding().features());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"offline", "local"})
+  void sparseRowsTrainAsTheSameRowsDoWhenDense(String mode) {
+    Random random = new Random(1);
+    List<Row> sparse = new ArrayList<>();
+    List<Row> dense = new ArrayList<>();
+    for (int i = 0; i < 300; i++) {
+      // Runs of nearly empty rows and runs of full ones meet in one block.
+      double density = i > 250 ? 0.6 : 0.02;
+      double[] x =
+          random.doubles(200).map(u -> u < density ? 5 + random.nextGaussian() : 0).toArray();
+      x[7] = 3 + random.nextDouble();
+      double label = random.nextInt(20);
+      dense.add(example(Vectors.dense(x), label, 1 + i % 3));
+      sparse.add(example(Vectors.dense(x).toSparse(), label, 1 + i % 3));
+    }
+    LanewiseClassifier classifier =
+        small().setMode(mode).setOptimizer("sgd(0.1)").setWeightCol("weight");
+    Model expected = classifier.fit(frame(spark, dense, 2)).model();
+    Model actual = classifier.fit(frame(spark, sparse, 2)).model();
+    for (int i = 0; i < 200; i++) {
+      Feature.Numeric one = (Feature.Numeric) expected.encoding().features().get(i);
+      Feature.Numeric other = (Feature.Numeric) actual.encoding().features().get(i);
+      assertEquals(one.center(), other.center(), 1e-12);
+      assertEquals(one.scale(), other.scale(), 1e-12);
+    }
+    assertArrayEquals(Shape.flatten(expected.network()), Shape.flatten(actual.network()), 1e-6f);
+  }
+
+  @Test
+  void valuesSurviveLeavingOutTheirZeros() {
+    float[] few = new float[100];
+    few[0] = -1;
+    few[99] = 2;
+    float[] full = {3, 0, 4};
+    assertTrue(Values.of(few).isSparse());
+    for (float[] second : List.of(few, full, new float[50])) {
+      float[] both = Arrays.copyOf(few, few.length + second.length);
+      System.arraycopy(second, 0, both, few.length, second.length);
+      assertArrayEquals(both, Values.join(List.of(Values.of(few), Values.of(second))).array());
+    }
+  }
+
+  @Test
+  void tooManyFeaturesAreRefusedBeforeAnythingIsAllocated() {
+    for (int width : new int[] {Integer.MAX_VALUE, 1 << 20}) {
+      Vector one = Vectors.sparse(width, new int[] {5}, new double[] {1});
+      Dataset<Row> rows = frame(spark, List.of(example(one, 0.0, 1), example(one, 1.0, 1)), 1);
+      assertRefused(
+          () -> new LanewiseClassifier().fit(rows),
+          width + " ",
+          width == 1 << 20 ? "spark.driver.memory" : "limit of 1048576");
     }
   }
 

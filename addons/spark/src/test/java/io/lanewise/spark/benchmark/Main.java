@@ -5,15 +5,19 @@ import io.lanewise.Backend;
 import io.lanewise.spark.Sessions;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.SparkSession;
 
-/** Lanewise against MLlib's perceptron, 784-128-10, on two cores of one JVM. */
+/** Lanewise against MLlib's perceptron, or against the bare work, on two cores of one JVM. */
 public final class Main {
+  private static final List<String> SUITES =
+      List.of("scoring", "training", "scoring-sweep", "training-sweep");
+
   private Main() {}
 
   public static void main(String[] args) throws IOException {
-    if (args.length != 1 || !(args[0].equals("scoring") || args[0].equals("training"))) {
-      System.err.println("usage: addons/spark/benchmark scoring|training");
+    if (args.length != 1 || !SUITES.contains(args[0])) {
+      System.err.println("usage: addons/spark/benchmark " + String.join("|", SUITES));
       System.exit(2);
     }
     try (SparkSession spark = Sessions.builder("local[2]").getOrCreate()) {
@@ -23,10 +27,11 @@ public final class Main {
           Runtime.version(),
           Backend.reason(),
           BLAS.getInstance().getClass().getSimpleName());
-      if (args[0].equals("scoring")) {
-        Scoring.run(spark);
-      } else {
-        new Training(spark).run();
+      switch (args[0]) {
+        case "scoring" -> Scoring.run(spark);
+        case "training" -> new Training(spark).run();
+        case "scoring-sweep" -> Sweep.score(spark);
+        default -> Sweep.fit(spark);
       }
     }
   }
@@ -43,7 +48,11 @@ public final class Main {
     for (int i = 0; i < 2 * runs; i++) {
       times[i % runs] = seconds(job);
     }
+    return median(times);
+  }
+
+  static double median(double[] times) {
     Arrays.sort(times);
-    return times[runs / 2];
+    return times[times.length / 2];
   }
 }
