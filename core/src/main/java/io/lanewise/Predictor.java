@@ -29,6 +29,7 @@ public final class Predictor {
     blocks = new Block[threads];
     for (int i = 0; i < threads; i++) {
       blocks[i] = block(plan, backend, Integer.MAX_VALUE);
+      blocks[i].reserve();
     }
   }
 

@@ -1,6 +1,9 @@
 package io.lanewise;
 
 import io.lanewise.engine.Plan;
+import io.lanewise.kernel.Selection;
+import io.lanewise.kernel.SparseRehearsal;
+import io.lanewise.spi.Step;
 import java.util.Arrays;
 
 /**
@@ -16,6 +19,7 @@ final class Rehearsal implements Runnable {
   private final float[] dense;
   private final float[] sparse;
   private final float[] out;
+  private final SparseRehearsal sparseTiles;
 
   Rehearsal(Predictor predictor, Plan plan) {
     this.predictor = predictor;
@@ -23,6 +27,10 @@ final class Rehearsal implements Runnable {
     dense = new float[mostRows * plan.inputs()];
     sparse = new float[2 * plan.inputs()];
     out = new float[Math.max(2, mostRows) * plan.outputs()];
+    sparseTiles =
+        new SparseRehearsal(
+            Selection.kernels(predictor.backend() == Backend.VECTOR),
+            plan.steps().stream().filter(Step.Dense.class::isInstance).mapToInt(Step::width));
     Arrays.fill(dense, 1);
     for (int i = 0; i < sparse.length; i += 7) {
       sparse[i] = 1;
@@ -39,6 +47,7 @@ final class Rehearsal implements Runnable {
 
   @Override
   public void run() {
+    sparseTiles.run();
     predictor.predict(sparse, 0, out, 0, 2);
     for (int rows : BATCHES) {
       predictor.predict(dense, 0, out, 0, Math.min(rows, mostRows));

@@ -2,11 +2,13 @@ package io.lanewise.benchmarks;
 
 import io.lanewise.Backend;
 import io.lanewise.engine.WarmUp;
+import io.lanewise.kernel.Band;
 import io.lanewise.kernel.Gradients;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
 import io.lanewise.kernel.Slice;
+import io.lanewise.kernel.WeightGradient;
 import io.lanewise.kernel.Weights;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -21,7 +23,7 @@ public class KernelBenchmark extends Defaults {
   @Param("512-512")
   String workload;
 
-  /** At most {@link Gradients#MOST_ROWS}. */
+  /** At most {@link WeightGradient#MOST_ROWS}. */
   @Param("256")
   int rows;
 
@@ -32,7 +34,8 @@ public class KernelBenchmark extends Defaults {
   private Gradients gradients;
   private Weights weights;
   private Weights transposed;
-  private Slice[] slices;
+  private Band[] bands;
+  private WeightGradient weightGradient;
   private float[] in;
   private float[] deltas;
   private float[] out;
@@ -45,16 +48,17 @@ public class KernelBenchmark extends Defaults {
     int outputs = shape.outputs();
     int widest = Math.max(inputs, outputs);
     Kernels kernels = Selection.kernels(backend == Backend.VECTOR);
-    products = new Products(kernels, widest);
+    products = new Products(kernels, widest, rows);
     gradients = new Gradients(kernels, widest);
     weights = new Weights(inputs, outputs, kernels.panelWidth());
     weights.pack(Rows.normal(inputs * outputs), 0, Rows.normal(outputs), 0);
     transposed = new Weights(outputs, inputs, kernels.panelWidth());
-    slices = Slice.of(weights).toArray(Slice[]::new);
+    bands = Band.of(weights, kernels).toArray(Band[]::new);
     in = Rows.normal(rows * inputs + Kernels.SLACK);
     deltas = Rows.normal(rows * outputs + Kernels.SLACK);
     out = Kernels.buffer((long) rows * widest);
     gradient = Slice.buffer(kernels);
+    weightGradient = new WeightGradient(kernels, gradient);
     if (backend == Backend.VECTOR) {
       Garbage unused = new Garbage();
       WarmUp.repeat(
@@ -82,8 +86,12 @@ public class KernelBenchmark extends Defaults {
   /** Slice by slice into one small buffer, as a training step computes it. */
   @Benchmark
   public float[] weightGradient(Garbage garbage) {
-    for (Slice slice : slices) {
-      gradients.weightGradient(weights, slice, in, deltas, rows, gradient);
+    weightGradient.forgetRows();
+    for (Band band : bands) {
+      weightGradient.begin(weights, band, in, deltas, rows);
+      for (int i = 0; i < band.slices().size(); i++) {
+        weightGradient.sum(weights, band.slices().get(i), in, deltas, rows);
+      }
     }
     return gradient;
   }

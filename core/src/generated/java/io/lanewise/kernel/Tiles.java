@@ -1015,14 +1015,237 @@ final class Tiles {
 
   static void listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
     switch (vectors) {
-      case 1 -> listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 2 -> listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 3 -> listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 4 -> listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 5 -> listed1x5(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 6 -> listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 7 -> listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
-      case 8 -> listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt);
+      case 1 -> { listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 2 -> { listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 3 -> { listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 4 -> { listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 5 -> { listed1x5(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 6 -> { listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 7 -> { listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 8 -> { listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      default -> throw new AssertionError(vectors);
+    }
+  }
+
+  static void marked1x4(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (4 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+  }
+
+  static void marked1x5(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (5 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+  }
+
+  static void marked1x6(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (6 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+  }
+
+  static void marked1x7(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (7 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+  }
+
+  static void marked1x8(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (8 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+  }
+
+  static void marked1x9(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (9 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+  }
+
+  static void marked1x10(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    FloatVector c0_9 = FloatVector.fromArray(FLOATS, own, startAt + 9 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (10 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+      c0_9 = x.fma(FloatVector.fromArray(FLOATS, own, p + 9 * LANES), c0_9);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+    c0_9.intoArray(own, cAt + 9 * LANES);
+  }
+
+  static void marked(int vectors, float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt, int startAt, int startStride, int cAt) {
+    switch (vectors) {
+      case 4 -> { for (int row = 0; row < rows; row++) marked1x4(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 5 -> { for (int row = 0; row < rows; row++) marked1x5(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 6 -> { for (int row = 0; row < rows; row++) marked1x6(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 7 -> { for (int row = 0; row < rows; row++) marked1x7(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 8 -> { for (int row = 0; row < rows; row++) marked1x8(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 9 -> { for (int row = 0; row < rows; row++) marked1x9(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 10 -> { for (int row = 0; row < rows; row++) marked1x10(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
       default -> throw new AssertionError(vectors);
     }
   }

@@ -3,6 +3,7 @@ package io.lanewise.engine;
 import io.lanewise.kernel.Across;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
+import io.lanewise.spi.Step;
 import java.util.Arrays;
 
 /**
@@ -49,7 +50,7 @@ public final class Block {
     this.plan = plan;
     this.kernels = kernels;
     this.capacity = capacity;
-    products = new Products(kernels, plan.mostDenseInputs);
+    products = new Products(kernels, plan.mostDenseInputs, capacity);
     activations = new Activations(kernels);
     Grouping grouping = plan.grouping(kernels);
     int turned = capacity < Across.group(kernels) ? 0 : grouping.widestTurned();
@@ -71,6 +72,15 @@ public final class Block {
           plan.steps.get(i) instanceof PackedDense dense
               ? new DenseOperation(dense, i, grouping, this)
               : Operations.bind(plan.steps.get(i), this, values[i + 1]);
+    }
+  }
+
+  /** Makes the scratch that only some rows need, which is otherwise made on first use. */
+  public void reserve() {
+    for (Step step : plan.steps) {
+      if (step instanceof Step.Dense dense) {
+        products.reserve(dense.inputs(), dense.width());
+      }
     }
   }
 

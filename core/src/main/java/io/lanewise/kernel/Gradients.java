@@ -1,23 +1,12 @@
 package io.lanewise.kernel;
 
 import static io.lanewise.kernel.Products.EVERY;
-import static io.lanewise.kernel.Products.NO_FLOOR;
 import static io.lanewise.kernel.ScalarKernels.fma;
 
 import java.util.Arrays;
 
-/** The two backward products of a layer. It owns scratch: one a thread. */
+/** The input gradient of a layer, and the fused step of one row. It owns scratch: one a thread. */
 public final class Gradients {
-  /** The most rows that a weight gradient sums at once. */
-  public static final int MOST_ROWS = 256;
-
-  static final float[] ZEROS = Kernels.buffer(Slice.FLOATS);
-  private static final float[] ONES = new float[MOST_ROWS];
-
-  static {
-    Arrays.fill(ONES, 1);
-  }
-
   private final Kernels kernels;
   private final int[] list;
 
@@ -81,62 +70,6 @@ public final class Gradients {
         out[k + 2] = sum2;
         out[k + 3] = sum3;
       }
-    }
-  }
-
-  /**
-   * One slice of ∂E/∂W = δᵀ·in or of ∂E/∂b = Σ δ, summed over at most {@link #MOST_ROWS} rows, into
-   * a {@link Slice#buffer}.
-   */
-  public void weightGradient(
-      Weights w, Slice slice, float[] in, float[] deltas, int rows, float[] gradient) {
-    if (slice.firstInput() < 0) {
-      kernels.multiplyListed(
-          ONES,
-          0,
-          EVERY,
-          rows,
-          deltas,
-          slice.column(),
-          w.outputs,
-          0,
-          w.outputs,
-          slice.width(),
-          ZEROS,
-          0,
-          NO_FLOOR,
-          gradient,
-          0);
-    } else if (w.outputs == 1) {
-      // Lanes run across the inputs instead.
-      kernels.multiplyListed(
-          deltas,
-          0,
-          EVERY,
-          rows,
-          in,
-          slice.firstInput(),
-          w.inputs,
-          w.panelWidth,
-          w.inputs,
-          slice.inputs(),
-          ZEROS,
-          0,
-          NO_FLOOR,
-          gradient,
-          0);
-    } else {
-      kernels.multiplyTransposed(
-          in,
-          slice.firstInput(),
-          w.inputs,
-          slice.inputs(),
-          rows,
-          deltas,
-          slice.column(),
-          w.outputs,
-          slice.width(),
-          gradient);
     }
   }
 

@@ -2,6 +2,8 @@ package io.lanewise.kernel;
 
 import static io.lanewise.kernel.ScalarKernels.fma;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The forward product of a layer, cut into pieces that suit the caches. It owns scratch: one a
  * thread.
@@ -11,7 +13,7 @@ public final class Products {
   public static final float NO_FLOOR = Float.NEGATIVE_INFINITY;
 
   /** 0, 1, 2 and so on: the list that leaves nothing out. */
-  static final int[] EVERY = new int[Gradients.MOST_ROWS];
+  static final int[] EVERY = new int[WeightGradient.MOST_ROWS];
 
   /** Floats of one panel that stay in the second-level cache while all rows pass over them. */
   private static final int CACHED_WEIGHTS = 64 * 1024;
@@ -19,8 +21,11 @@ public final class Products {
   /** Below this many inputs, looking for zeros costs more than it saves. */
   private static final int LEAST_SCANNED = 48;
 
-  /** A weight costs this many times more for a lone row than in a tile of several. */
-  private static final int LONE_ROW_COST = 4;
+  /** A weight costs this many times as much for a lone row as in a tile of several. */
+  private static final int LONE_ROW_COST = 5;
+
+  /** The time to list the inputs that are not zero, as a multiple of the dense product's. */
+  private static final double LISTING_COST = 0.15;
 
   static {
     for (int i = 0; i < EVERY.length; i++) {
@@ -30,11 +35,23 @@ public final class Products {
 
   private final Kernels kernels;
   private final int[] list;
+  private final int mostInputs;
+  private final int mostRows;
+  private @Nullable SparseProduct sparse;
 
-  /** For layers of up to {@code mostInputs} inputs. */
-  public Products(Kernels kernels, int mostInputs) {
+  /** For layers of up to {@code mostInputs} inputs, and up to {@code mostRows} rows at a time. */
+  public Products(Kernels kernels, int mostInputs, int mostRows) {
     this.kernels = kernels;
+    this.mostInputs = mostInputs;
+    this.mostRows = mostRows;
     list = new int[mostInputs + Kernels.SLACK];
+  }
+
+  /** Makes the scratch that a layer may need, which is otherwise made on first use. */
+  public void reserve(int inputs, int outputs) {
+    if (inputs >= LEAST_SCANNED && SparseProduct.mayPay(kernels, mostRows, inputs, outputs)) {
+      sparse();
+    }
   }
 
   /**
@@ -42,15 +59,37 @@ public final class Products {
    * {@code out} is rows × outputs, from index 0.
    */
   public void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
-    if (rows == 1 || fewNonZeros(in, inAt, rows, w.inputs)) {
-      for (int row = 0; row < rows; row++) {
-        int at = inAt + row * w.inputs;
-        boolean scan = w.inputs >= LEAST_SCANNED;
-        int count = scan ? kernels.listNonZeros(in, at, w.inputs, list) : w.inputs;
-        forwardListed(w, in, at, scan ? list : EVERY, count, floor, out, row * w.outputs);
-      }
+    if (rows == 1) {
+      forwardRow(w, in, inAt, floor, out, 0);
       return;
     }
+    double share =
+        w.inputs < LEAST_SCANNED
+            ? 1
+            : nonZeroShare(kernels, in, inAt, w.inputs, rows, w.inputs, list);
+    // Times as multiples of the dense tiles'. Few rows wait for the weights either way.
+    double oneByOne = share * Math.min(rows, LONE_ROW_COST);
+    if (share < 1
+        && SparseProduct.mayPay(kernels, rows, w.inputs, w.outputs)
+        && SparseProduct.cost(rows, w.inputs, w.outputs, share)
+            < Math.min(1, LISTING_COST + oneByOne)) {
+      sparse().forward(w, in, inAt, rows, floor, out);
+    } else if (oneByOne < 1) {
+      for (int row = 0; row < rows; row++) {
+        forwardRow(w, in, inAt + row * w.inputs, floor, out, row * w.outputs);
+      }
+    } else {
+      forwardDense(w, in, inAt, rows, floor, out);
+    }
+  }
+
+  private void forwardRow(Weights w, float[] in, int inAt, float floor, float[] out, int outAt) {
+    boolean scan = w.inputs >= LEAST_SCANNED;
+    int count = scan ? kernels.listNonZeros(in, inAt, w.inputs, list) : w.inputs;
+    forwardListed(w, in, inAt, scan ? list : EVERY, count, floor, out, outAt);
+  }
+
+  private void forwardDense(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
     // The last panel goes first, so that the first mends its junk.
     for (int column = w.lastColumn(); column >= 0; column -= w.panelWidth) {
       int width = w.widthAt(column);
@@ -130,14 +169,27 @@ public final class Products {
     return (sum0 + sum1) + (sum2 + sum3);
   }
 
-  /** Whether rows are cheaper one at a time without their zeros, judged by the first and last. */
-  private boolean fewNonZeros(float[] in, int inAt, int rows, int inputs) {
-    if (inputs < LEAST_SCANNED) {
-      return false;
+  /** The share of A, rows × columns, that is not zero, judged by a few rows. */
+  static double nonZeroShare(
+      Kernels kernels, float[] a, int aAt, int aStride, int rows, int columns, int[] list) {
+    int samples = Math.min(4, 1 + rows / 16);
+    double found = 0;
+    for (int i = 0; i < samples; i++) {
+      found +=
+          kernels.listNonZeros(
+              a, aAt + (2 * i + 1) * rows / (2 * samples) * aStride, columns, list);
+      if (i == 0 && found == columns) {
+        return 1;
+      }
     }
-    int most = inputs / Math.min(rows, LONE_ROW_COST + 1);
-    return kernels.listNonZeros(in, inAt, inputs, list) < most
-        && kernels.listNonZeros(in, inAt + (rows - 1) * inputs, inputs, list) < most;
+    return found / samples / columns;
+  }
+
+  private SparseProduct sparse() {
+    if (sparse == null) {
+      sparse = new SparseProduct(mostRows, mostInputs);
+    }
+    return sparse;
   }
 
   /** The size of the fewest equal parts of {@code total} that are no larger than {@code most}. */

@@ -1,8 +1,5 @@
 package io.lanewise.kernel;
 
-import java.util.ArrayList;
-import java.util.List;
-
 /**
  * A run of a layer's {@link Weights} small enough that its gradient stays in the first-level cache
  * until the update: {@code inputs} rows of one panel, or one panel's biases. It is whole vectors
@@ -17,19 +14,9 @@ public record Slice(int firstInput, int inputs, int column, int width, int at) {
 
   static final int FLOATS = ROWS * 64;
 
-  /** Cuts up a layer. Within a panel, the biases come first and the inputs are in order. */
-  public static List<Slice> of(Weights w) {
-    List<Slice> slices = new ArrayList<>();
-    for (int column = 0; column < w.outputs; column += w.panelWidth) {
-      int width = w.widthAt(column);
-      int step = ROWS * Math.max(1, FLOATS / (ROWS * width));
-      slices.add(new Slice(-1, 1, column, width, column));
-      for (int k = 0; k < w.inputs; k += step) {
-        int inputs = Math.min(step, w.inputs - k);
-        slices.add(new Slice(k, inputs, column, width, w.panelAt(column) + k * width));
-      }
-    }
-    return slices;
+  /** The most rows of a panel that a slice takes. */
+  static int mostInputs(int width) {
+    return ROWS * Math.max(1, FLOATS / (ROWS * width));
   }
 
   /** An array that holds the gradient of any slice. */

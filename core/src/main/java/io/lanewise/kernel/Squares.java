@@ -34,7 +34,7 @@ final class Squares {
         if (maximum) {
           foldMaximum(count, column == 0 ? square : out, column == 0 ? 0 : row, out, row);
         } else {
-          foldSum(count, column == 0 ? Gradients.ZEROS : out, column == 0 ? 0 : row, out, row);
+          foldSum(count, column == 0 ? WeightGradient.ZEROS : out, column == 0 ? 0 : row, out, row);
         }
       }
     }

@@ -64,4 +64,32 @@ final class VectorScan {
     }
     return ScalarKernels.appendNonZeros(a, aAt, k, count, list, found);
   }
+
+  /**
+   * Takes A in runs of 64 values. Run i is number {@code first + i * step} in C, and that word of
+   * {@code marks} gets a bit for each of its values that is not zero.
+   */
+  static void copyAndMark(
+      float[] a, int aAt, int runs, float[] c, int cAt, long[] marks, int first, int step) {
+    assert runs >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector zero = FloatVector.zero(FLOATS);
+    FloatVector laneBits = IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats();
+    for (int i = 0, run = first; i < runs; i++, run += step) {
+      long word = 0;
+      for (int k = 0; k < Long.SIZE; k += LANES) {
+        FloatVector x = FloatVector.fromArray(FLOATS, a, aAt + i * Long.SIZE + k);
+        x.intoArray(c, cAt + run * Long.SIZE + k);
+        VectorMask<Float> set = x.compare(VectorOperators.NE, zero);
+        long bits =
+            FAST_MASK_BITS
+                ? set.toLong()
+                : zero.blend(laneBits, set).reinterpretAsInts().reduceLanes(VectorOperators.OR);
+        word |= bits << k;
+      }
+      marks[run] = word;
+    }
+  }
 }

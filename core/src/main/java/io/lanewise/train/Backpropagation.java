@@ -2,11 +2,12 @@ package io.lanewise.train;
 
 import io.lanewise.Backend;
 import io.lanewise.engine.Team;
+import io.lanewise.kernel.Band;
 import io.lanewise.kernel.Gradients;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Selection;
 import io.lanewise.kernel.Slice;
-import io.lanewise.kernel.Weights;
+import io.lanewise.kernel.WeightGradient;
 import java.util.Arrays;
 
 /**
@@ -34,6 +35,7 @@ final class Backpropagation {
     final Kernels kernels = Selection.kernels(recipe.backend() == Backend.VECTOR);
     final Gradients gradients = new Gradients(kernels, widestInput);
     final float[] gradient = Slice.buffer(kernels);
+    final WeightGradient weightGradient = new WeightGradient(kernels, gradient);
     Pass pass = new Pass(layers, recipe, kernels, 1);
 
     Pass passFor(int rows) {
@@ -51,7 +53,7 @@ final class Backpropagation {
   private final Team team;
   private final long parameters;
   private final int widestInput;
-  private final int slices;
+  private final int bands;
   private final Worker[] workers;
 
   /** Holds the inputs and δ of all rows at hand. On one thread, it also does all the work. */
@@ -67,15 +69,15 @@ final class Backpropagation {
     this.batch = batch;
     long count = 0;
     int widest = 0;
-    int sliceCount = 0;
+    int bandCount = 0;
     for (Layer layer : layers) {
       count += layer.weights.values.length;
       widest = Math.max(widest, layer.weights.inputs);
-      sliceCount += layer.slices.length;
+      bandCount += layer.bands.length;
     }
     parameters = count;
     widestInput = widest;
-    slices = sliceCount;
+    bands = bandCount;
     team = new Team(recipe.threads(), recipe.executor());
     whole = new Worker();
     workers = new Worker[team.size() == 1 ? 0 : team.size()];
@@ -98,8 +100,8 @@ final class Backpropagation {
   }
 
   /**
-   * Runs at most {@link Gradients#MOST_ROWS} rows of the batch forwards and, unless {@code step} is
-   * negative, backwards. Returns the sum of their weighted losses.
+   * Runs at most {@link WeightGradient#MOST_ROWS} rows of the batch forwards and, unless {@code
+   * step} is negative, backwards. Returns the sum of their weighted losses.
    */
   double propagate(int first, int count, float scale, long step) {
     rows = count;
@@ -125,12 +127,15 @@ final class Backpropagation {
   void forEachSlice(Action action, float storedScale) {
     int members = rows == 1 ? 1 : members();
     if (members > 1) {
+      for (Worker worker : workers) {
+        worker.weightGradient.forgetRows();
+      }
       team.run(
-          members, slices, (member, part) -> actOnPart(workers[member], action, part, storedScale));
+          members, bands, (member, part) -> actOnPart(workers[member], action, part, storedScale));
       return;
     }
+    whole.weightGradient.forgetRows();
     Pass pass = whole.pass;
-
     boolean rankOne = action == Action.UPDATE && rows == 1 && update.isPlain();
     for (int i = 0; i < layers.length; i++) {
       Layer layer = layers[i];
@@ -138,8 +143,8 @@ final class Backpropagation {
         whole.gradients.stepOneRow(
             layer.weights, pass.inputs[i], pass.deltas[i], update.rate(), whole.gradient);
       } else {
-        for (Slice slice : layer.slices) {
-          act(whole, action, i, slice, storedScale);
+        for (Band band : layer.bands) {
+          act(whole, action, i, band, storedScale);
         }
       }
     }
@@ -188,24 +193,33 @@ final class Backpropagation {
 
   private void actOnPart(Worker worker, Action action, int part, float storedScale) {
     int layer = 0;
-    int slice = part;
-    while (slice >= layers[layer].slices.length) {
-      slice -= layers[layer++].slices.length;
+    int band = part;
+    while (band >= layers[layer].bands.length) {
+      band -= layers[layer++].bands.length;
     }
-    act(worker, action, layer, layers[layer].slices[slice], storedScale);
+    act(worker, action, layer, layers[layer].bands[band], storedScale);
+  }
+
+  private void act(Worker worker, Action action, int index, Band band, float storedScale) {
+    if (action != Action.APPLY) {
+      Pass pass = whole.pass;
+      worker.weightGradient.begin(
+          layers[index].weights, band, pass.inputs[index], pass.deltas[index], rows);
+    }
+    for (int i = 0; i < band.slices().size(); i++) {
+      act(worker, action, index, band.slices().get(i), storedScale);
+    }
   }
 
   private void act(Worker worker, Action action, int index, Slice slice, float storedScale) {
     Layer layer = layers[index];
-    Weights weights = layer.weights;
     float[] gradient = worker.gradient;
     if (action == Action.APPLY) {
       worker.kernels.scale(
           layer.gradient().values, slice.at(), storedScale, gradient, 0, slice.length());
     } else {
       Pass pass = whole.pass;
-      worker.gradients.weightGradient(
-          weights, slice, pass.inputs[index], pass.deltas[index], rows, gradient);
+      worker.weightGradient.sum(layer.weights, slice, pass.inputs[index], pass.deltas[index], rows);
     }
     if (action == Action.STORE) {
       System.arraycopy(gradient, 0, layer.gradient().values, slice.at(), slice.length());

@@ -1,7 +1,8 @@
 package io.lanewise.train;
 
 import io.lanewise.Activation;
-import io.lanewise.kernel.Slice;
+import io.lanewise.kernel.Band;
+import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Weights;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Layer {
   final Weights weights;
   final Activation activation;
-  final Slice[] slices;
+  final Band[] bands;
 
   /** The optimiser's state. */
   final Weights[] moments;
@@ -19,10 +20,10 @@ final class Layer {
   private @Nullable Weights gradient;
   private @Nullable Weights roundingErrors;
 
-  Layer(Weights weights, Activation activation, int momentCount) {
+  Layer(Weights weights, Activation activation, int momentCount, Kernels kernels) {
     this.weights = weights;
     this.activation = activation;
-    slices = Slice.of(weights).toArray(new Slice[0]);
+    bands = Band.of(weights, kernels).toArray(new Band[0]);
     moments = new Weights[momentCount];
     for (int i = 0; i < momentCount; i++) {
       moments[i] = weights.blank();

@@ -4,10 +4,10 @@ import io.lanewise.Activation;
 import io.lanewise.Backend;
 import io.lanewise.Network;
 import io.lanewise.engine.PackedDense;
-import io.lanewise.kernel.Gradients;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
+import io.lanewise.kernel.WeightGradient;
 import io.lanewise.kernel.Weights;
 import io.lanewise.spi.Step;
 import io.lanewise.train.Backpropagation.Action;
@@ -48,7 +48,7 @@ final class Learner {
     recipe.loss().requireFits(start.activation(start.layers() - 1), start.outputs());
     this.recipe = recipe;
     parameters = start.parameters();
-    int panelWidth = Selection.kernels(recipe.backend() == Backend.VECTOR).panelWidth();
+    Kernels kernels = Selection.kernels(recipe.backend() == Backend.VECTOR);
     layers = new Layer[start.layers()];
     int widest = 0;
     for (int i = 0; i < layers.length; i++) {
@@ -63,7 +63,10 @@ final class Learner {
       }
       layers[i] =
           new Layer(
-              weightsOf(start, i).copy(panelWidth), activation, recipe.optimizer().rule.moments);
+              weightsOf(start, i).copy(kernels.panelWidth()),
+              activation,
+              recipe.optimizer().rule.moments,
+              kernels);
       widest = Math.max(widest, start.width(i));
     }
     columnSquares = Kernels.buffer(recipe.clipNorm() > 0 ? widest : 0);
@@ -95,7 +98,7 @@ final class Learner {
       return 0;
     }
     update.prepare(steps + 1, rateScale);
-    boolean stored = count > Gradients.MOST_ROWS || recipe.clipNorm() > 0;
+    boolean stored = count > WeightGradient.MOST_ROWS || recipe.clipNorm() > 0;
     double loss = findGradient((float) (1 / total), steps, stored ? Action.STORE : Action.UPDATE);
     if (stored) {
       backpropagation.forEachSlice(Action.APPLY, clipping());
@@ -115,7 +118,7 @@ final class Learner {
     batch.set(inputs, targets, weights, order, from, count);
     double loss = 0;
     for (int first = 0, rows; first < count; first += rows) {
-      rows = Math.min(Gradients.MOST_ROWS, count - first);
+      rows = Math.min(WeightGradient.MOST_ROWS, count - first);
       loss += backpropagation.propagate(first, rows, 1, -1);
     }
     double total = batch.totalWeight();
@@ -221,7 +224,7 @@ final class Learner {
   /** Takes the batch in parts of bounded size, and returns the sum of its weighted losses. */
   private double findGradient(float scale, long step, Action action) {
     int count = batch.count;
-    int part = Products.evenPart(count, Gradients.MOST_ROWS);
+    int part = Products.evenPart(count, WeightGradient.MOST_ROWS);
     backpropagation.transposeWeights();
     if (action == Action.STORE) {
       backpropagation.prepareToStore(count > part);

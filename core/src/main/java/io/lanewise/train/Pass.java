@@ -52,7 +52,11 @@ final class Pass {
       activations.reserve(layers[i].activation, capacity, w.outputs);
       widest = Math.max(widest, Math.max(w.inputs, w.outputs));
     }
-    products = new Products(kernels, widest);
+    products = new Products(kernels, widest, capacity);
+    for (Layer layer : layers) {
+      products.reserve(layer.weights.inputs, layer.weights.outputs);
+      products.reserve(layer.weights.outputs, layer.weights.inputs);
+    }
     gradients = new Gradients(kernels, 0);
     Layer last = layers[layers.length - 1];
     outputError = new OutputError(recipe.loss(), last, kernels, activations, capacity);

@@ -1,10 +1,15 @@
 package io.lanewise.train;
 
+import io.lanewise.Backend;
 import io.lanewise.Network;
 import io.lanewise.engine.WarmUp;
-import io.lanewise.kernel.Gradients;
+import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Selection;
+import io.lanewise.kernel.SparseRehearsal;
+import io.lanewise.kernel.WeightGradient;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * Steps and epochs of a throwaway trainer on made-up rows, for the JIT to compile. The JIT leaves
@@ -22,6 +27,7 @@ final class Rehearsal implements Runnable {
   private final float[] stepTargets;
   private final Fit fit;
   private final int batch;
+  private final SparseRehearsal sparseTiles;
 
   private Rehearsal(Network network, Trainer real, int batch) {
     this.batch = batch;
@@ -38,13 +44,17 @@ final class Rehearsal implements Runnable {
     // A full batch and a short one.
     Dataset data = madeUpRows(network, batch + Math.min(batch, 7), real.targetRule.signs());
     fit = new Fit(trainer, data);
+    sparseTiles =
+        new SparseRehearsal(
+            Selection.kernels(real.backend() == Backend.VECTOR),
+            IntStream.range(0, batch < Kernels.SLACK ? 0 : network.layers()).map(network::width));
     stepInputs = Arrays.copyOf(data.inputs, batch * network.inputs());
     stepTargets = Arrays.copyOf(data.targets, batch * network.outputs());
   }
 
   static void warmUp(Trainer real) {
     Network network = real.network();
-    int batch = Math.min(real.settings.mode.batchRows(), Gradients.MOST_ROWS + 1);
+    int batch = Math.min(real.settings.mode.batchRows(), WeightGradient.MOST_ROWS + 1);
     if (batch > 4 * FIRST_ROWS) {
       WarmUp.repeat(new Rehearsal(network, real, FIRST_ROWS));
     }
@@ -68,6 +78,7 @@ final class Rehearsal implements Runnable {
 
   @Override
   public void run() {
+    sparseTiles.run();
     fit.learn();
     trainer.step(stepInputs, stepTargets, batch);
   }

@@ -33,7 +33,9 @@ final class Tile {
     LISTED(
         "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
             + " int panelStride, int lastStride, float[] start, int startAt, float floor,"
-            + " float[] c, int cAt");
+            + " float[] c, int cAt"),
+    /** One row, over the values of A whose bits are set; the rows of B are as wide as the tile. */
+    MARKED("float[] own, int aAt, long marks, int bAt, int startAt, int cAt");
 
     final String parameters;
 
@@ -65,6 +67,7 @@ final class Tile {
       case TRANSPOSED -> tile.transposed();
       case ACROSS -> tile.across();
       case LISTED -> tile.listed();
+      case MARKED -> tile.marked();
     }
     return "  static void %s%sx%s(%s) {\n%s\n  }\n"
         .formatted(kind.label(), rows, vectors, kind.parameters, String.join("\n", tile.lines));
@@ -144,6 +147,19 @@ final class Tile {
     }
     add("}");
     storeFloored("cAt");
+  }
+
+  /** The loop is counted, since any other polls for a safepoint on each turn, with two loads. */
+  private void marked() {
+    add(Generator.outOfLine("aAt"));
+    add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, own, startAt + {v} * LANES);");
+    add("for (int left = Long.bitCount(marks); left > 0; left--) {");
+    add("int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (" + vectors + " * LANES);");
+    add("marks &= marks - 1;");
+    add("FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);");
+    add("c0_{v} = x.fma(FloatVector.fromArray(FLOATS, own, p + {v} * LANES), c0_{v});");
+    add("}");
+    add("c0_{v}.intoArray(own, cAt + {v} * LANES);");
   }
 
   private void loop(String positions, String inA) {

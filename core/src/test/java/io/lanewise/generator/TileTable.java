@@ -6,9 +6,6 @@ import java.util.List;
 
 /** Which tiles exist. Those for one row come with a method that picks among them. */
 final class TileTable {
-  /** Eight chains hide the latency of FMA. */
-  private static final int MOST_LISTED = 8;
-
   private TileTable() {}
 
   static String methods() {
@@ -26,21 +23,39 @@ final class TileTable {
                 Tile.method(Kind.TRANSPOSED, 8, 1),
                 Tile.method(Kind.ACROSS, 8, 2),
                 Tile.method(Kind.ACROSS, 4, 2)));
+    // Eight chains hide the latency of FMA.
     String arguments = Kind.LISTED.parameters.replaceAll("(int|float)(\\[])? ", "");
-    StringBuilder cases = new StringBuilder();
-    for (int vectors = 1; vectors <= MOST_LISTED; vectors++) {
-      methods.add(Tile.method(Kind.LISTED, 1, vectors));
-      cases.append("      case %1$s -> listed1x%1$s(%2$s);\n".formatted(vectors, arguments));
-    }
+    methods.add(family(Kind.LISTED, 1, 8, Kind.LISTED.parameters, "TILE(" + arguments + ");"));
     methods.add(
-        """
-          static void listed(int vectors, %s) {
+        family(
+            Kind.MARKED,
+            4,
+            10,
+            "float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt,"
+                + " int startAt, int startStride, int cAt",
+            "for (int row = 0; row < rows; row++) TILE(own, aAt + (first + row) * Long.SIZE,"
+                + " marks[first + row] & wanted, bAt, startAt + row * startStride,"
+                + " cAt + row * vectors * LANES);"));
+    return String.join("\n", methods);
+  }
+
+  /** Tiles of one row, and a method that runs a statement with the right one in place of TILE. */
+  private static String family(
+      Kind kind, int leastVectors, int mostVectors, String parameters, String statement) {
+    StringBuilder tiles = new StringBuilder();
+    StringBuilder cases = new StringBuilder();
+    for (int vectors = leastVectors; vectors <= mostVectors; vectors++) {
+      tiles.append(Tile.method(kind, 1, vectors)).append('\n');
+      String call = statement.replace("TILE", kind.label() + "1x" + vectors);
+      cases.append("      case %s -> { %s }\n".formatted(vectors, call));
+    }
+    return """
+        %s  static void %s(int vectors, %s) {
             switch (vectors) {
         %s      default -> throw new AssertionError(vectors);
             }
           }
         """
-            .formatted(Kind.LISTED.parameters, cases));
-    return String.join("\n", methods);
+        .formatted(tiles, kind.label(), parameters, cases);
   }
 }

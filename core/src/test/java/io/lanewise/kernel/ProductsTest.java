@@ -42,10 +42,28 @@ class ProductsTest {
         check(kernels, 1 + random.nextInt(9), inputs, outputs, random.nextBoolean() ? 0.95 : 0.3);
       }
     }
-    check(kernels, Gradients.MOST_ROWS, 50, 70, 0);
+    check(kernels, WeightGradient.MOST_ROWS, 50, 70, 0);
     check(kernels, 7, 5300, 70, 0);
     check(kernels, 7, 700, 300, 0);
     check(kernels, 40, 7000, 1, 0);
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void manyRowsWithZerosAtEveryStripWidthAndDepth(Kernels kernels) {
+    int lanes = Math.max(4, kernels.lanes());
+    int[] depths = {63, 64, 65, 130, 241, 300};
+    int[] rowCounts = {63, 64, 65, 129};
+    for (int vectors = 4; vectors <= 21; vectors++) {
+      int outputs = vectors * lanes - (vectors % 3 == 0 ? 0 : random.nextInt(lanes));
+      int rows = rowCounts[vectors % rowCounts.length];
+      int inputs = depths[vectors % depths.length];
+      assertEquals(kernels.lanes() > 1, SparseProduct.mayPay(kernels, rows, inputs, outputs));
+      check(kernels, rows, inputs, outputs, 0.85);
+    }
+    check(kernels, 50, 1024, 11 * lanes - 1, 0.8);
+    check(kernels, 50, 2100, 11 * lanes - 1, 0.8);
+    check(kernels, WeightGradient.MOST_ROWS, 70, 5 * lanes + 1, 0.8);
   }
 
   @ParameterizedTest
@@ -97,7 +115,7 @@ class ProductsTest {
     float[] x = integers(rows * inputs, zeros);
     float[] w = integers(outputs * inputs, 0);
     float[] bias = integers(outputs, 0);
-    float[] deltas = integers(rows * outputs, 0);
+    float[] deltas = integers(rows * outputs, rows > 40 ? zeros : 0);
     float floor = rows % 2 == 0 ? 0 : Products.NO_FLOOR;
     float[] sums = new float[rows * outputs];
     float[] inputGradient = new float[rows * inputs];
@@ -118,7 +136,7 @@ class ProductsTest {
 
     Weights weights = new Weights(inputs, outputs, kernels.panelWidth());
     weights.pack(w, 0, bias, 0);
-    Products products = new Products(kernels, Math.max(inputs, outputs));
+    Products products = new Products(kernels, Math.max(inputs, outputs), rows);
     Gradients gradients = new Gradients(kernels, inputs);
     float[] out = blank(sums.length);
     products.forward(weights, x, 0, rows, floor, out);
@@ -137,9 +155,13 @@ class ProductsTest {
     float[] buffer = Slice.buffer(kernels);
     float[] guardedX = guarded(x);
     float[] guardedDeltas = guarded(deltas);
-    for (Slice slice : Slice.of(weights)) {
-      gradients.weightGradient(weights, slice, guardedX, guardedDeltas, rows, buffer);
-      kernels.sgd(buffer, actual.values, slice.at(), -1, slice.length());
+    WeightGradient gradient = new WeightGradient(kernels, buffer);
+    for (Band band : Band.of(weights, kernels)) {
+      gradient.begin(weights, band, guardedX, guardedDeltas, rows);
+      for (Slice slice : band.slices()) {
+        gradient.sum(weights, slice, guardedX, guardedDeltas, rows);
+        kernels.sgd(buffer, actual.values, slice.at(), -1, slice.length());
+      }
     }
     assertHolds(weightGradient, biasGradient, actual, "weight gradient " + shape);
 

@@ -6,6 +6,7 @@ import static io.lanewise.train.Fixtures.fit;
 import static io.lanewise.train.Fixtures.network;
 import static io.lanewise.train.Fixtures.noise;
 import static io.lanewise.train.Fixtures.parameters;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -14,6 +15,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.lanewise.Activation;
 import io.lanewise.Backend;
 import io.lanewise.Network;
+import io.lanewise.Samples;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -58,6 +60,23 @@ class SameBitsTest {
           scalar.fit(data, 2).epochs().get(1).loss(), vector.fit(data, 2).epochs().get(1).loss());
       assertSameBits(scalar.network(), vector.network());
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {70, 256})
+  void whetherOrNotZerosAreSkipped(int batch) {
+    assumeTrue(Backend.active() == Backend.VECTOR && Backend.hasFma());
+    Network network = network(Activation.RELU, Activation.SOFTMAX, 260, 200, 70, 4);
+    Dataset data = noise(network, 300, 4);
+    for (int i = 0; i < data.inputs.length; i++) {
+      data.inputs[i] = data.inputs[i] > 0.5f ? data.inputs[i] : 0;
+    }
+    TrainerBuilder builder = Trainer.builder(network).dropout(0.5f).mode(Mode.miniBatch(batch));
+    Network scalar = fit(builder.backend(Backend.SCALAR), data, 1);
+    assertSameBits(scalar, fit(builder.backend(Backend.VECTOR), data, 1));
+    assertSameBits(scalar, fit(builder.threads(2), data, 1));
+    assertArrayEquals(
+        Samples.predict(scalar, Backend.SCALAR, data.inputs), scalar.predict(data.inputs));
   }
 
   @ParameterizedTest

@@ -1,0 +1,197 @@
+package io.lanewise.kernel;
+
+import static io.lanewise.kernel.Species.LANES;
+import static io.lanewise.kernel.Species.PANEL;
+
+import java.util.Arrays;
+
+/**
+ * The product A·B for many rows, without the zeros of A, on the vector back end. It owns scratch:
+ * one a thread.
+ *
+ * <p>Rows have their zeros in different places, so a tile is one row high and loads a vector of B
+ * for each FMA. That keeps pace only from the first-level cache, and only if no load straddles two
+ * lines. So a piece of B, {@link #DEPTH} rows of a strip of columns, is copied to {@link
+ * AlignedScratch}, and each row of A passes over it, marked by a bit for each value that counts. A
+ * and the sums are in the same array, because with more arrays C2 spills registers in the tile.
+ */
+final class SparseProduct {
+  /** The most rows of A that pass over a piece of B. */
+  static final int MOST_ROWS = 256;
+
+  private static final int DEPTH = Long.SIZE;
+
+  /** The most columns of A that are kept from one strip to the next. */
+  private static final int SPAN = 16 * DEPTH;
+
+  private static final int MOST_WIDTH = 10 * LANES;
+
+  private final AlignedScratch scratch;
+
+  /** A word for each {@link #DEPTH} values of A: those of all rows for one piece, then the next. */
+  private final long[] marks;
+
+  // The places in the scratch.
+  private int pieceAt;
+  private int startAt;
+  private int sumsAt;
+  private int valuesAt;
+
+  /** The strip's width in whole vectors, which is the stride of the piece and of the sums. */
+  private int stride;
+
+  /** For an A of up to so many rows and columns. */
+  SparseProduct(int mostRows, int mostDepth) {
+    int rows = Math.min(mostRows, MOST_ROWS);
+    marks = new long[rows * Products.roundUp(Math.min(mostDepth, SPAN), DEPTH) / DEPTH];
+    scratch = new AlignedScratch((DEPTH + 1 + rows) * MOST_WIDTH + marks.length * DEPTH);
+  }
+
+  /** The width of the next strip when so many columns are left: whole panels, unless the last. */
+  static int stripWidth(int columns) {
+    return columns <= MOST_WIDTH ? columns : columns <= 12 * LANES ? 6 * LANES : 8 * LANES;
+  }
+
+  /** A width of at most a few strips that takes the same tiles. */
+  static int narrowestLike(int width) {
+    return Math.min(width, 13 * LANES + Math.floorMod(width - 13 * LANES, 8 * LANES));
+  }
+
+  /** Whether this would beat the dense tiles on an A, rows × depth, that is mostly zeros. */
+  static boolean mayPay(Kernels kernels, int rows, int depth, int width) {
+    int lanes = kernels.lanes();
+    return lanes > 1
+        && width > 3 * lanes
+        && Math.min(rows, depth) >= Kernels.SLACK
+        && cost(rows, depth, width, 0.1) < 1;
+  }
+
+  /** The time as a multiple of the dense tiles', if a share of A is not zero. Fitted on Zen 5. */
+  static double cost(int rows, int depth, int width, double share) {
+    int vectors = (stripWidth(width) + LANES - 1) / LANES;
+    // Marking A, copying B, and starting and storing the sums; few chains wait on their FMAs.
+    return 0.23 + 7.0 / rows + 10.0 / depth + share * Math.max(1.17, 7.5 / vectors);
+  }
+
+  /** Makes the next product probe the alignment. */
+  void realign() {
+    scratch.expire();
+  }
+
+  /** As {@link Products#forward}. */
+  void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
+    int lastColumn = 0;
+    while (lastColumn + stripWidth(w.outputs - lastColumn) < w.outputs) {
+      lastColumn += stripWidth(w.outputs - lastColumn);
+    }
+    int most = Products.evenPart(rows, MOST_ROWS);
+    for (int row = 0; row < rows; row += most) {
+      int count = Math.min(most, rows - row);
+      begin(count, (long) w.inputs * w.outputs);
+      // The last strip goes first, so that the first mends its junk.
+      for (int end = w.outputs, column = lastColumn;
+          end > 0;
+          end = column, column = (column - 1) & -(8 * LANES)) {
+        sumStrip(w, column, end - column, in, inAt + row * w.inputs, count);
+        VectorCopy.raised(
+            scratch.values, sumsAt, count, stride, floor, out, row * w.outputs + column, w.outputs);
+      }
+    }
+  }
+
+  /** Takes the transpose of a band's inputs as A. */
+  void takeInputs(Weights w, Band band, float[] in, int rows) {
+    int inputs = band.inputs();
+    begin(inputs, (long) rows * w.outputs);
+    float[] own = scratch.values;
+    int step = Products.evenPart(rows, DEPTH);
+    for (int row = 0, word = 0; row < rows; row += step, word += inputs) {
+      int at = valuesAt + word * DEPTH;
+      int from = row * w.inputs + band.firstInput();
+      Squares.transpose(in, from, w.inputs, Math.min(step, rows - row), inputs, own, at, DEPTH);
+      VectorScan.copyAndMark(own, at, inputs, own, valuesAt, marks, word, 1);
+    }
+  }
+
+  /** Sums δᵀ·in for a band whose inputs have been taken; {@link #copyGradient} fetches it. */
+  void weightGradient(Weights w, Band band, float[] deltas, int rows) {
+    float[] own = scratch.values;
+    stride = Products.roundUp(band.width(), LANES);
+    Arrays.fill(own, startAt, startAt + stride, 0f);
+    int step = Products.evenPart(rows, DEPTH);
+    for (int row = 0, word = 0; row < rows; row += step, word += band.inputs()) {
+      int depth = Math.min(step, rows - row);
+      for (int j = 0; j < band.width(); j += PANEL) {
+        int column = band.column() + j;
+        int from = row * w.outputs + column;
+        VectorCopy.panel(
+            deltas, from, w.outputs, depth, w.widthAt(column), own, pieceAt + j, stride);
+      }
+      addPiece(band.inputs(), word, depth, row == 0);
+    }
+  }
+
+  /** Copies a slice of the last {@link #weightGradient} into a {@link Slice#buffer}. */
+  void copyGradient(Band band, Slice slice, float[] gradient) {
+    int row = slice.firstInput() - band.firstInput();
+    int from = sumsAt + row * stride + slice.column() - band.column();
+    VectorCopy.panel(
+        scratch.values, from, stride, slice.inputs(), slice.width(), gradient, 0, slice.width());
+  }
+
+  private void begin(int rows, long multiplicationsEach) {
+    pieceAt = scratch.start(rows * multiplicationsEach);
+    startAt = pieceAt + DEPTH * MOST_WIDTH;
+    sumsAt = startAt + MOST_WIDTH;
+    valuesAt = sumsAt + rows * MOST_WIDTH;
+  }
+
+  private void sumStrip(Weights w, int column, int width, float[] in, int inAt, int rows) {
+    float[] own = scratch.values;
+    stride = Products.roundUp(width, LANES);
+    System.arraycopy(w.values, column, own, startAt, width);
+    for (int k = 0; k < w.inputs; k += DEPTH) {
+      if (k % SPAN == 0 && (w.inputs > SPAN || column + width == w.outputs)) {
+        takeRows(in, inAt + k, w.inputs, rows, Math.min(SPAN, w.inputs - k));
+      }
+      int depth = Math.min(DEPTH, w.inputs - k);
+      for (int j = 0; j < width; j += PANEL) {
+        int panel = w.widthAt(column + j);
+        int from = w.panelAt(column + j) + k * panel;
+        VectorCopy.panel(w.values, from, panel, depth, panel, own, pieceAt + j, stride);
+      }
+      addPiece(rows, k % SPAN / DEPTH * rows, depth, k == 0);
+    }
+  }
+
+  /** Copies and marks A, without reading past the end of its array. */
+  private void takeRows(float[] a, int aAt, int aStride, int rows, int columns) {
+    float[] own = scratch.values;
+    int words = (columns + DEPTH - 1) / DEPTH;
+    for (int row = 0; row < rows; row++) {
+      int from = aAt + row * aStride;
+      boolean fits = words * DEPTH <= a.length - from;
+      if (!fits) {
+        System.arraycopy(a, from, own, pieceAt, columns);
+      }
+      VectorScan.copyAndMark(
+          fits ? a : own, fits ? from : pieceAt, words, own, valuesAt, marks, row, rows);
+    }
+  }
+
+  /** Adds the product with the piece to the sums, which begin from the start if it is the first. */
+  private void addPiece(int rows, int firstWord, int depth, boolean first) {
+    Tiles.marked(
+        stride / LANES,
+        scratch.values,
+        valuesAt,
+        marks,
+        firstWord,
+        rows,
+        -1L >>> (DEPTH - depth),
+        pieceAt,
+        first ? startAt : sumsAt,
+        first ? 0 : stride,
+        sumsAt);
+  }
+}
