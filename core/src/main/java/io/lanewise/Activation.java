@@ -23,9 +23,7 @@ public final class Activation {
     SIGN,
     STEP;
 
-    private String label() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
+    private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
     private float usualParameter() {
       return this == ELU ? 1 : this == LEAKY_RELU ? 0.01f : 0;
@@ -80,7 +78,7 @@ public final class Activation {
 
   private Activation(Kind kind, float parameter) {
     if (!Float.isFinite(parameter)) {
-      throw new IllegalArgumentException(kind.label() + " needs a finite number, not " + parameter);
+      throw new IllegalArgumentException(kind.label + " needs a finite number, not " + parameter);
     }
     this.kind = kind;
     this.parameter = parameter;
@@ -130,7 +128,7 @@ public final class Activation {
     };
     StringJoiner known = new StringJoiner(", ");
     for (Activation activation : plain) {
-      String label = activation.kind.label();
+      String label = activation.kind.label;
       if (name.equals(label)) {
         return activation;
       }
@@ -168,6 +166,6 @@ public final class Activation {
   @Override
   public String toString() {
     boolean usual = kind != Kind.LEAKY_RELU && parameter == kind.usualParameter();
-    return usual ? kind.label() : kind.label() + "(" + parameter + ")";
+    return usual ? kind.label : kind.label + "(" + parameter + ")";
   }
 }

@@ -1,5 +1,6 @@
 package io.lanewise;
 
+import io.lanewise.engine.Block;
 import io.lanewise.engine.PackedDense;
 import io.lanewise.engine.Plan;
 import io.lanewise.spi.Step;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Network {
   private final Plan plan;
   private final List<Step.Dense> layers = new ArrayList<>();
+
+  /**
+   * Scratch for one row, which would cost as much to make as to use; one thread takes it at a time.
+   */
+  private final AtomicReference<@Nullable Block> spare = new AtomicReference<>();
 
   private Network(Plan plan) {
     this.plan = plan;
@@ -122,8 +129,8 @@ public final class Network {
   }
 
   /**
-   * {@return the outputs for any number of rows} It allocates its scratch on each call; a {@link
-   * Predictor} does not.
+   * {@return the outputs for any number of rows} It allocates the result and, for several rows, its
+   * scratch; a {@link Predictor} allocates nothing.
    *
    * @param x rows × {@link #inputs()}
    * @throws IllegalArgumentException if {@code x} is not whole rows
@@ -139,7 +146,14 @@ public final class Network {
           rows + " rows of " + outputs() + " outputs do not fit in one array; pass fewer rows");
     }
     float[] y = new float[rows * outputs()];
-    Predictor.block(plan, Backend.active(), rows).predict(x, 0, y, 0, rows);
+    Block block = rows == 1 ? spare.getAndSet(null) : null;
+    if (block == null) {
+      block = Predictor.block(plan, Backend.active(), rows);
+    }
+    block.predict(x, 0, y, 0, rows);
+    if (rows == 1) {
+      spare.setRelease(block);
+    }
     return y;
   }
 

@@ -7,6 +7,9 @@ import java.util.List;
 
 /** Decides which dense steps run with lanes {@link Across} rows. Immutable. */
 final class Grouping {
+  /** Keeps the search linear in the depth. Runs that touch still join. */
+  private static final int LONGEST_RUN = 32;
+
   private final List<Step> steps;
   private final int[] readers;
   private final boolean[] across;
@@ -48,7 +51,9 @@ final class Grouping {
     double saving = -Across.turningCost(lanes, steps.get(last).width());
     double most = 0;
     int best = last + 1;
-    for (int first = last; first == last || isLink(first + 1); first--) {
+    for (int first = last;
+        first == last || (isLink(first + 1) && last - first < LONGEST_RUN);
+        first--) {
       Step.Dense dense = (Step.Dense) steps.get(first);
       saving += Across.saving(lanes, dense.inputs(), dense.width());
       double net = saving - Across.turningCost(lanes, dense.inputs());

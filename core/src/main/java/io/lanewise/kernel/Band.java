@@ -16,7 +16,7 @@ public record Band(int firstInput, int inputs, int column, int width, List<Slice
     int units = (w.inputs - 1) / Slice.ROWS + 1;
     for (int column = 0, width; column < w.outputs; column += width) {
       int left = w.outputs - column;
-      width = kernels.lanes() == 1 ? w.widthAt(column) : SparseProduct.stripWidth(left);
+      width = kernels.lanes() == 1 ? w.widthAt(column) : Strips.width(kernels.lanes(), left);
       int most = Math.max(SparseProduct.MOST_ROWS, Slice.mostInputs(width)) / Slice.ROWS;
       int count = (units - 1) / most + 1;
       for (long i = 0; i < count; i++) {

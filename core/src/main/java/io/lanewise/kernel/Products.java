@@ -49,7 +49,7 @@ public final class Products {
 
   /** Makes the scratch that a layer may need, which is otherwise made on first use. */
   public void reserve(int inputs, int outputs) {
-    if (inputs >= LEAST_SCANNED && SparseProduct.mayPay(kernels, mostRows, inputs, outputs)) {
+    if (inputs >= LEAST_SCANNED && Strips.mayPay(kernels.lanes(), mostRows, inputs, outputs)) {
       sparse();
     }
   }
@@ -70,8 +70,8 @@ public final class Products {
     // Times as multiples of the dense tiles'. Few rows wait for the weights either way.
     double oneByOne = share * Math.min(rows, LONE_ROW_COST);
     if (share < 1
-        && SparseProduct.mayPay(kernels, rows, w.inputs, w.outputs)
-        && SparseProduct.cost(rows, w.inputs, w.outputs, share)
+        && Strips.mayPay(kernels.lanes(), rows, w.inputs, w.outputs)
+        && Strips.cost(kernels.lanes(), rows, w.inputs, w.outputs, share)
             < Math.min(1, LISTING_COST + oneByOne)) {
       sparse().forward(w, in, inAt, rows, floor, out);
     } else if (oneByOne < 1) {

@@ -24,7 +24,7 @@ final class SparseProduct {
   /** The most columns of A that are kept from one strip to the next. */
   private static final int SPAN = 16 * DEPTH;
 
-  private static final int MOST_WIDTH = 10 * LANES;
+  private static final int MOST_WIDTH = Strips.MOST_VECTORS * LANES;
 
   private final AlignedScratch scratch;
 
@@ -47,32 +47,6 @@ final class SparseProduct {
     scratch = new AlignedScratch((DEPTH + 1 + rows) * MOST_WIDTH + marks.length * DEPTH);
   }
 
-  /** The width of the next strip when so many columns are left: whole panels, unless the last. */
-  static int stripWidth(int columns) {
-    return columns <= MOST_WIDTH ? columns : columns <= 12 * LANES ? 6 * LANES : 8 * LANES;
-  }
-
-  /** A width of at most a few strips that takes the same tiles. */
-  static int narrowestLike(int width) {
-    return Math.min(width, 13 * LANES + Math.floorMod(width - 13 * LANES, 8 * LANES));
-  }
-
-  /** Whether this would beat the dense tiles on an A, rows × depth, that is mostly zeros. */
-  static boolean mayPay(Kernels kernels, int rows, int depth, int width) {
-    int lanes = kernels.lanes();
-    return lanes > 1
-        && width > 3 * lanes
-        && Math.min(rows, depth) >= Kernels.SLACK
-        && cost(rows, depth, width, 0.1) < 1;
-  }
-
-  /** The time as a multiple of the dense tiles', if a share of A is not zero. Fitted on Zen 5. */
-  static double cost(int rows, int depth, int width, double share) {
-    int vectors = (stripWidth(width) + LANES - 1) / LANES;
-    // Marking A, copying B, and starting and storing the sums; few chains wait on their FMAs.
-    return 0.23 + 7.0 / rows + 10.0 / depth + share * Math.max(1.17, 7.5 / vectors);
-  }
-
   /** Makes the next product probe the alignment. */
   void realign() {
     scratch.expire();
@@ -81,8 +55,8 @@ final class SparseProduct {
   /** As {@link Products#forward}. */
   void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
     int lastColumn = 0;
-    while (lastColumn + stripWidth(w.outputs - lastColumn) < w.outputs) {
-      lastColumn += stripWidth(w.outputs - lastColumn);
+    while (lastColumn + Strips.width(LANES, w.outputs - lastColumn) < w.outputs) {
+      lastColumn += Strips.width(LANES, w.outputs - lastColumn);
     }
     int most = Products.evenPart(rows, MOST_ROWS);
     for (int row = 0; row < rows; row += most) {
@@ -91,7 +65,7 @@ final class SparseProduct {
       // The last strip goes first, so that the first mends its junk.
       for (int end = w.outputs, column = lastColumn;
           end > 0;
-          end = column, column = (column - 1) & -(8 * LANES)) {
+          end = column, column = (column - 1) & -(Strips.USUAL_VECTORS * LANES)) {
         sumStrip(w, column, end - column, in, inAt + row * w.inputs, count);
         VectorCopy.raised(
             scratch.values, sumsAt, count, stride, floor, out, row * w.outputs + column, w.outputs);

@@ -17,8 +17,8 @@ public final class SparseRehearsal implements Runnable {
   public SparseRehearsal(Kernels kernels, IntStream widths) {
     products =
         widths
-            .filter(width -> SparseProduct.mayPay(kernels, SparseProduct.MOST_ROWS, INPUTS, width))
-            .map(SparseProduct::narrowestLike)
+            .filter(width -> Strips.mayPay(kernels.lanes(), SparseProduct.MOST_ROWS, INPUTS, width))
+            .map(width -> Strips.narrowestLike(kernels.lanes(), width))
             .distinct()
             .mapToObj(width -> product(new Weights(INPUTS, width, kernels.panelWidth())))
             .toList();

@@ -47,7 +47,7 @@ public final class WeightGradient {
   public void begin(Weights w, Band band, float[] in, float[] deltas, int rows) {
     summed = null;
     int first = band.firstInput();
-    if (!SparseProduct.mayPay(kernels, band.inputs(), rows, band.width())) {
+    if (!Strips.mayPay(kernels.lanes(), band.inputs(), rows, band.width())) {
       return;
     }
     if (sparse == null) {
@@ -55,7 +55,7 @@ public final class WeightGradient {
     }
     if (takenInput != first || takenLayer != w) {
       double share = Products.nonZeroShare(kernels, in, first, w.inputs, rows, band.inputs(), list);
-      if (SparseProduct.cost(band.inputs(), rows, band.width(), share) >= 1) {
+      if (Strips.cost(kernels.lanes(), band.inputs(), rows, band.width(), share) >= 1) {
         return;
       }
       sparse.takeInputs(w, band, in, rows);

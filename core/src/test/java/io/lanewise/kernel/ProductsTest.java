@@ -58,7 +58,7 @@ class ProductsTest {
       int outputs = vectors * lanes - (vectors % 3 == 0 ? 0 : random.nextInt(lanes));
       int rows = rowCounts[vectors % rowCounts.length];
       int inputs = depths[vectors % depths.length];
-      assertEquals(kernels.lanes() > 1, SparseProduct.mayPay(kernels, rows, inputs, outputs));
+      assertEquals(kernels.lanes() > 1, Strips.mayPay(kernels.lanes(), rows, inputs, outputs));
       check(kernels, rows, inputs, outputs, 0.85);
     }
     check(kernels, 50, 1024, 11 * lanes - 1, 0.8);
