@@ -1,5 +1,6 @@
 package io.lanewise.benchmarks;
 
+import ai.onnxruntime.OrtException;
 import io.lanewise.Activation;
 import io.lanewise.Network;
 import io.lanewise.model.Encoding;
@@ -34,6 +35,7 @@ public class ModelBenchmark extends Defaults {
 
   private final Map<String, Double> named = new HashMap<>();
   private final ByteArrayOutputStream sink = new ByteArrayOutputStream();
+  private String[] names;
   private Model model;
   private Scorer scorer;
   private double[] raw;
@@ -50,10 +52,11 @@ public class ModelBenchmark extends Defaults {
     out = new double[rows * network.outputs()];
     List<Feature> features = new ArrayList<>();
     for (int i = 0; i < network.inputs(); i++) {
-      features.add(new Feature.Numeric("feature" + i, 100, 10, 100));
+      features.add(new Feature.Numeric("feature" + i, 100, 0.1, 100));
       named.put("feature" + i, raw[i]);
     }
     model = Model.of(network, Encoding.of(features, Model.of(network).encoding().target()));
+    names = features.stream().map(Feature::name).toArray(String[]::new);
     scorer = model.scorer();
     file = save().toByteArray();
     onnx = writeOnnx().toByteArray();
@@ -68,6 +71,16 @@ public class ModelBenchmark extends Defaults {
   @Benchmark
   public Prediction scoreMap() {
     return model.predict(named);
+  }
+
+  /** The least that scoring a map must do beside the network: find each feature's value. */
+  @Benchmark
+  public double lookUp() {
+    double sum = 0;
+    for (String name : names) {
+      sum += named.getOrDefault(name, 0.0);
+    }
+    return sum;
   }
 
   /** The least that loading or saving must do: copy the bytes into new memory and sum them. */
@@ -100,5 +113,10 @@ public class ModelBenchmark extends Defaults {
   @Benchmark
   public Model readOnnx() throws IOException {
     return Onnx.read(new ByteArrayInputStream(onnx));
+  }
+
+  @Benchmark
+  public long createSession() throws OrtException {
+    return OnnxRuntimePeer.load(onnx);
   }
 }

@@ -48,10 +48,7 @@ final class OnnxRuntimePeer implements AutoCloseable {
 
   OnnxRuntimePeer(Subject subject, Batches batches) throws IOException, OrtException {
     this.batches = batches;
-    try (var options = new OrtSession.SessionOptions()) {
-      options.setIntraOpNumThreads(1);
-      options.setInterOpNumThreads(1);
-      options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.ALL_OPT);
+    try (var options = options()) {
       Path file = subject.file();
       if (file == null) {
         var bytes = new ByteArrayOutputStream();
@@ -63,6 +60,24 @@ final class OnnxRuntimePeer implements AutoCloseable {
         model = subject.model();
         session = environment.createSession(file.toString(), options);
       }
+    }
+  }
+
+  private static OrtSession.SessionOptions options() throws OrtException {
+    var options = new OrtSession.SessionOptions();
+    options.setIntraOpNumThreads(1);
+    options.setInterOpNumThreads(1);
+    options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.ALL_OPT);
+    return options;
+  }
+
+  /** Makes a session of the file's bytes, and drops it. */
+  static long load(byte[] onnx) throws OrtException {
+    try (var options = options();
+        OrtSession loaded =
+            OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL)
+                .createSession(onnx, options)) {
+      return loaded.getNumInputs();
     }
   }
 

@@ -12,6 +12,7 @@ import io.lanewise.benchmarks.Harness.Trial;
 import io.lanewise.benchmarks.Settings.Engine;
 import io.lanewise.train.Loss;
 import io.lanewise.train.Optimizer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -203,27 +204,51 @@ final class Sweep {
     Table table =
         harness.table(
             "sweep models",
-            "scoring beside the bare network; files beside copying and summing their bytes",
+            "scoring beside the bare network and look-ups; files beside copying and summing their bytes, or ONNX Runtime",
             NANOSECONDS.of("time"),
             NANOSECONDS.of("bare"),
             NUMBER.of("cost"));
     for (String shape : List.of(SHAPE, "900-1500-700-7")) {
       Cell one = new Cell(shape, 1);
-      model(table, "scoreMap", one, harness.predict(one, Backend.VECTOR));
+      model(
+          table,
+          "scoreMap",
+          one,
+          harness.predict(one, Backend.VECTOR),
+          harness.jmh(ModelBenchmark.class, "lookUp", one));
       for (Cell cell : List.of(one, new Cell(shape, 1000))) {
         model(table, "scoreRaw", cell, harness.predict(cell, Backend.VECTOR));
       }
       for (String method : List.of("save", "load", "writeOnnx", "readOnnx")) {
         model(table, method, one, harness.jmh(ModelBenchmark.class, "copyAndSum", one));
       }
+      String label = "readOnnx, peer " + one;
+      if (harness.isChosen("models " + label)
+          && !harness.settings.skip.contains(Engine.ONNXRUNTIME)) {
+        beside(
+            table, label, "readOnnx", one, harness.jmh(ModelBenchmark.class, "createSession", one));
+      }
     }
   }
 
-  private void model(Table table, String method, Cell cell, Jmh bare) {
+  private void model(Table table, String method, Cell cell, Jmh... bare) {
     if (harness.isChosen("models " + method + " " + cell)) {
-      Jmh benchmark = harness.jmh(ModelBenchmark.class, method, cell).warmUp(15);
-      double[][] runs = harness.alternate(brief(bare), brief(benchmark));
-      table.row(method + " " + cell, runs[1][0], runs[0][0], runs[1][0] / runs[0][0]);
+      beside(table, method + " " + cell, method, cell, bare);
     }
+  }
+
+  /** A row with the method's time and the sum of the bare parts'. */
+  private void beside(Table table, String label, String method, Cell cell, Jmh... bare) {
+    Trial[] trials = new Trial[bare.length + 1];
+    Arrays.setAll(
+        trials,
+        i ->
+            brief(
+                i < bare.length
+                    ? bare[i]
+                    : harness.jmh(ModelBenchmark.class, method, cell).warmUp(15)));
+    double[][] runs = harness.alternate(trials);
+    double least = Arrays.stream(runs, 0, bare.length).mapToDouble(run -> run[0]).sum();
+    table.row(label, runs[bare.length][0], least, runs[bare.length][0] / least);
   }
 }
