@@ -25,7 +25,7 @@ final class InspectCommand implements Action {
   public void run(Console console) throws IOException {
     Model model = source.load();
     List<Fact> facts = new ArrayList<>();
-    facts.add(new Fact("format", Model.isModelFile(source.path) ? "Lanewise" : "ONNX"));
+    facts.add(new Fact("format", ModelFiles.isLanewise(source.path) ? "Lanewise" : "ONNX"));
     facts.add(new Fact("network", Summary.shape(model.network())));
     facts.add(new Fact("predicts", target(model)));
     addRanges(facts, "input", model.inputRanges());

@@ -20,7 +20,7 @@ final class ModelFiles {
   /** Reads a model; {@code outputs} is empty for the default ones. */
   static Model load(Path path, List<String> outputs) throws IOException {
     refuseFolder(path);
-    if (Model.isModelFile(path)) {
+    if (isLanewise(path)) {
       if (!outputs.isEmpty()) {
         throw new IllegalArgumentException(
             "--outputs chooses among the outputs of an ONNX file, but "
@@ -38,6 +38,11 @@ final class ModelFiles {
       throw new IOException(
           path + " is not a Lanewise model, and reading it as ONNX failed: " + e.getMessage(), e);
     }
+  }
+
+  /** A pipe can be read only once, so its name has to decide. */
+  static boolean isLanewise(Path path) throws IOException {
+    return Files.isRegularFile(path) ? Model.isModelFile(path) : !isOnnxName(path);
   }
 
   static boolean isOnnxName(Path path) {

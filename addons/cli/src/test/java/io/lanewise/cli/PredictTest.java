@@ -1,6 +1,7 @@
 package io.lanewise.cli;
 
 import static io.lanewise.cli.Cli.DIGITS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -11,10 +12,13 @@ import io.lanewise.Activation;
 import io.lanewise.Network;
 import io.lanewise.model.Model;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class PredictTest {
@@ -151,5 +155,19 @@ class PredictTest {
         Cli.run("eval", model, Cli.DIGITS, "--json").number("logLoss"),
         Cli.run("eval", model, eightfold, "--json").number("logLoss"),
         1e-12);
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aModelMayComeThroughAPipe() throws Exception {
+    Path model = folder.resolve("piped.lw");
+    Cli.run("train", Cli.CANCER, "--epochs", 1, "--out", model).done();
+    Process inspect = Cli.process(List.of(), "inspect", "/dev/stdin").start();
+    try (OutputStream in = inspect.getOutputStream()) {
+      Files.copy(model, in);
+    }
+    assertEquals(
+        Cli.run("inspect", model).out().lines().toList(),
+        inspect.inputReader(UTF_8).lines().toList());
   }
 }

@@ -14,9 +14,18 @@ final class Limits {
   /** The longest array that every JVM can make. */
   static final int VALUES = Integer.MAX_VALUE - 8;
 
+  /** What a column's name, statistics and encoding take, however few the rows. */
+  private static final int COLUMN_BYTES = 512;
+
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 
   private Limits() {}
+
+  static void requireRoom(String file, int columns) throws TableException {
+    if ((long) columns * COLUMN_BYTES > HEAP) {
+      throw tooLarge(file + " (" + columns + " columns)");
+    }
+  }
 
   /** Returns an array for so many rows, or refuses them without first filling the heap. */
   static float[] newRows(String file, long rows, int width) throws TableException {

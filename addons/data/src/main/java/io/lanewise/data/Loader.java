@@ -19,6 +19,7 @@ final class Loader {
   Loader(Source source, TableReader options) throws TableException {
     this.source = source;
     int width = source.names().size();
+    Limits.requireRoom(source.input.name, width);
     usedWidth = source instanceof DelimitedSource text ? text.usedWidth : width;
     int index = options.target == null ? usedWidth - 1 : source.column("--target", options.target);
     boolean[] ignored = source.columns("--ignore", options.ignore);

@@ -47,9 +47,9 @@ final class Shapes {
         || (Character.isLetter(a) && Character.isLetter(b));
   }
 
-  /** A number with a currency sign or a short unit, or with a mark that the file does not use. */
+  /** A number with a currency sign, a short unit, brackets or a mark that the file does not use. */
   static boolean isMeasure(String text) {
-    int from = text.startsWith("-") ? 1 : 0;
+    int from = text.startsWith("-") || text.startsWith("(") ? 1 : 0;
     int to = text.length();
     if (from < to && Character.getType(text.charAt(from)) == Character.CURRENCY_SYMBOL) {
       from++;

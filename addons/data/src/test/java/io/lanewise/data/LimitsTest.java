@@ -50,6 +50,7 @@ class LimitsTest {
     String output = new String(child.getInputStream().readAllBytes(), UTF_8);
     assertEquals(0, child.waitFor(), output);
     assertTrue(output.contains("MB) does not fit in the heap"), output);
+    assertTrue(output.contains("110001 columns) does not fit in the heap"), output);
     assertTrue(output.contains("streamed 100000"), output);
   }
 
@@ -58,6 +59,11 @@ class LimitsTest {
       Path file = Path.of(arguments[0]);
       try {
         new TableReader().read(file);
+      } catch (TableException e) {
+        System.out.println(e.getMessage());
+      }
+      try {
+        Tables.encode(read("1 1:1\n0 110000:2\n"));
       } catch (TableException e) {
         System.out.println(e.getMessage());
       }

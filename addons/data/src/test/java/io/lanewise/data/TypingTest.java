@@ -225,4 +225,14 @@ class TypingTest {
     assertRefused(() -> read(text), "\"code\"", "--categorical");
     assertEquals(4, fit(read(new TableReader().categorical(List.of("code")), text)).width());
   }
+
+  @Test
+  void negativesInBracketsDoNotTurnAColumnIntoText() {
+    String text =
+        table(
+            "a,sum,y",
+            60,
+            i -> i % 7 + "," + (i % 2 == 0 ? i + ".5" : "(" + i + ".5)") + "," + i % 3);
+    assertRefused(() -> read(text), "line 3", "(1.5)", "plain numbers");
+  }
 }

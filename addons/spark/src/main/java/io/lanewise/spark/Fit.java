@@ -29,7 +29,7 @@ final class Fit {
   private static final int ROWS_A_PARTITION = 20_000;
 
   /** The driver holds the weights and their moments several times over: as sent and as received. */
-  private static final int DRIVER_BYTES_A_PARAMETER = 100;
+  private static final int DRIVER_BYTES_A_PARAMETER = 200;
 
   private final LanewiseEstimator<?> stage;
   private final boolean offline;
