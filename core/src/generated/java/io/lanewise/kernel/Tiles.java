@@ -155,6 +155,253 @@ final class Tiles {
     c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
   }
 
+  static void full7x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    int a6 = aAt + 6 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    FloatVector c6_0 = s0;
+    FloatVector c6_1 = s1;
+    int k = 0;
+    for (; k < depth - 1; k += 2) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+      }
+      {
+        int p = bAt + k * PANEL + PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k + 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k + 1]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+      }
+    }
+    if (k < depth) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    int o6 = cAt + 6 * cStride;
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+    c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+  }
+
+  static void full6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    int k = 0;
+    for (; k < depth - 1; k += 2) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+      {
+        int p = bAt + k * PANEL + PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k + 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    if (k < depth) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+  }
+
   static void whole6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
     int a0 = aAt + 0 * aStride;
     int a1 = aAt + 1 * aStride;

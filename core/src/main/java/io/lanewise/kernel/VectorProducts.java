@@ -6,6 +6,16 @@ import static io.lanewise.kernel.Species.PANEL;
 
 /** The products of the vector back end: it covers each with the tiles that fit the registers. */
 abstract class VectorProducts extends VectorFormulas implements Kernels {
+  /** The height of the next tile of a full panel, by the rows left, such that none is wasted. */
+  private static final int[] FULL_HEIGHTS = new int[49];
+
+  static {
+    // These tiles are unrolled, and would spill with 16 registers.
+    for (int left = 1; MANY_REGISTERS && left < FULL_HEIGHTS.length; left++) {
+      FULL_HEIGHTS[left] = Products.evenPart(left, 8);
+    }
+  }
+
   @Override
   public int panelWidth() {
     return PANEL;
@@ -34,6 +44,10 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int from = aAt + row * aStride;
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
+      int height =
+          width == PANEL && startStride == 0
+              ? FULL_HEIGHTS[Math.min(left, FULL_HEIGHTS.length - 1)]
+              : 0;
       if (width <= LANES) {
         Tiles.part8x1(
             a,
@@ -52,14 +66,15 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
             to,
             cStride);
         row += 8;
-      } else if (MANY_REGISTERS
-          && width == PANEL
-          && startStride == 0
-          && left >= 8
-          && left != 9
-          && left != 10) {
+      } else if (height == 8) {
         Tiles.full8x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
         row += 8;
+      } else if (height == 7) {
+        Tiles.full7x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
+        row += 7;
+      } else if (height == 6) {
+        Tiles.full6x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
+        row += 6;
       } else if (left <= 4 || left == 7 || left == 8) {
         Tiles.part4x2(
             a,

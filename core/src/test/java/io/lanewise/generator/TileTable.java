@@ -13,6 +13,8 @@ final class TileTable {
         new ArrayList<>(
             List.of(
                 Tile.method(Kind.FULL, 8, 2),
+                Tile.method(Kind.FULL, 7, 2),
+                Tile.method(Kind.FULL, 6, 2),
                 Tile.method(Kind.WHOLE, 6, 2),
                 Tile.method(Kind.PART, 6, 2),
                 Tile.method(Kind.PART, 4, 2),
