@@ -3,7 +3,6 @@ package io.lanewise.benchmarks;
 import io.lanewise.Backend;
 import io.lanewise.engine.WarmUp;
 import io.lanewise.kernel.Band;
-import io.lanewise.kernel.Gradients;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
@@ -31,7 +30,7 @@ public class KernelBenchmark extends Defaults {
   Backend backend;
 
   private Products products;
-  private Gradients gradients;
+  private Kernels kernels;
   private Weights weights;
   private Weights transposed;
   private Band[] bands;
@@ -47,12 +46,12 @@ public class KernelBenchmark extends Defaults {
     int inputs = shape.inputs();
     int outputs = shape.outputs();
     int widest = Math.max(inputs, outputs);
-    Kernels kernels = Selection.kernels(backend == Backend.VECTOR);
+    kernels = Selection.kernels(backend == Backend.VECTOR);
     products = new Products(kernels, widest, rows);
-    gradients = new Gradients(kernels, widest);
+
     weights = new Weights(inputs, outputs, kernels.panelWidth());
     weights.pack(Rows.normal(inputs * outputs), 0, Rows.normal(outputs), 0);
-    transposed = new Weights(outputs, inputs, kernels.panelWidth());
+    transposed = weights.blankTransposed();
     bands = Band.of(weights, kernels).toArray(Band[]::new);
     in = Rows.normal(rows * inputs + Kernels.SLACK);
     deltas = Rows.normal(rows * outputs + Kernels.SLACK);
@@ -78,7 +77,7 @@ public class KernelBenchmark extends Defaults {
   /** With the transposition, which a training step pays too. */
   @Benchmark
   public float[] inputGradient(Garbage garbage) {
-    gradients.transpose(weights, transposed);
+    weights.transposeInto(transposed, kernels);
     products.forward(transposed, deltas, 0, rows, Products.NO_FLOOR, out);
     return out;
   }

@@ -40,6 +40,14 @@ public final class Activations {
         || activation.kind() == Activation.Kind.IDENTITY;
   }
 
+  /** Whether no output is outside −1 to 1. */
+  public static boolean isBounded(Activation activation) {
+    return switch (activation.kind()) {
+      case SIGMOID, TANH, SOFTMAX -> true;
+      default -> false;
+    };
+  }
+
   /** out = f(sums); they may be one array. */
   public void forward(Activation f, float[] sums, float[] out, int rows, int width) {
     int count = rows * width;

@@ -1,7 +1,5 @@
 package io.lanewise.kernel;
 
-import static io.lanewise.kernel.ScalarKernels.fma;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,30 +141,6 @@ public final class Products {
         floor,
         out,
         outAt);
-  }
-
-  /**
-   * The sum of a layer with one output, for one row, as four interleaved chains. One chain waits on
-   * each FMA, but inference must keep to it; so this is for training alone.
-   */
-  public static float unorderedSum(Weights w, float[] in) {
-    float[] values = w.values;
-    int at = w.panelAt(0);
-    float sum0 = values[0];
-    float sum1 = 0;
-    float sum2 = 0;
-    float sum3 = 0;
-    int k = 0;
-    for (; k < w.inputs - 3; k += 4) {
-      sum0 = fma(in[k], values[at + k], sum0);
-      sum1 = fma(in[k + 1], values[at + k + 1], sum1);
-      sum2 = fma(in[k + 2], values[at + k + 2], sum2);
-      sum3 = fma(in[k + 3], values[at + k + 3], sum3);
-    }
-    for (; k < w.inputs; k++) {
-      sum0 = fma(in[k], values[at + k], sum0);
-    }
-    return (sum0 + sum1) + (sum2 + sum3);
   }
 
   /** The share of A, rows × columns, that is not zero, judged by a few rows. */

@@ -71,9 +71,6 @@ final class VectorKernels extends VectorProducts {
         : outOfLine(
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    if (count == 1) {
-      return Math.abs(a[0]);
-    }
     // Magnitudes order as their bits do, with NaN on top; an integer max is one instruction.
     IntVector magnitude = IntVector.broadcast(INTS, Integer.MAX_VALUE);
     IntVector top = IntVector.zero(INTS);

@@ -25,11 +25,15 @@ public final class Weights {
 
   /** All zero. */
   public Weights(int inputs, int outputs, int panelWidth) {
+    this(inputs, outputs, panelWidth, 0);
+  }
+
+  private Weights(int inputs, int outputs, int panelWidth, int room) {
     this.inputs = inputs;
     this.outputs = outputs;
     this.panelWidth = panelWidth;
     firstPanel = Products.roundUp(outputs, Kernels.SLACK) + LEAD;
-    values = Kernels.buffer(firstPanel + (long) inputs * outputs);
+    values = Kernels.buffer(firstPanel + (long) inputs * outputs + room);
   }
 
   /** Where the panel that begins with output {@code column} starts in {@link #values}. */
@@ -50,6 +54,30 @@ public final class Weights {
   /** Zeros of the same shape. */
   public Weights blank() {
     return new Weights(inputs, outputs, panelWidth);
+  }
+
+  /** Zeros of the shape of Wᵀ, with room for the junk of {@link #transposeInto}. */
+  public Weights blankTransposed() {
+    return new Weights(outputs, inputs, panelWidth, Kernels.SLACK * panelWidth);
+  }
+
+  /** Fills a {@link #blankTransposed}, whose forward product is then the input gradient δ·W. */
+  public void transposeInto(Weights transposed, Kernels kernels) {
+    // A narrow last panel writes junk rows at the start of the next panel of Wᵀ, so it goes first.
+    for (int column = lastColumn(); column >= 0; column -= panelWidth) {
+      int width = widthAt(column);
+      for (int input = 0; input < inputs; input += panelWidth) {
+        int rows = transposed.widthAt(input);
+        int from = panelAt(column) + input * width;
+        int to = transposed.panelAt(input) + column * rows;
+        if (rows < kernels.lanes() || width < 4) {
+          ScalarKernels.copyTransposed(
+              values, from, width, rows, width, transposed.values, to, rows);
+        } else {
+          kernels.transpose(values, from, width, rows, width, transposed.values, to, rows);
+        }
+      }
+    }
   }
 
   /** A copy whose panels have the given width. */

@@ -3,7 +3,6 @@ package io.lanewise.train;
 import io.lanewise.Backend;
 import io.lanewise.engine.Team;
 import io.lanewise.kernel.Band;
-import io.lanewise.kernel.Gradients;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Selection;
 import io.lanewise.kernel.Slice;
@@ -33,7 +32,7 @@ final class Backpropagation {
   /** One thread's tools. */
   private final class Worker {
     final Kernels kernels = Selection.kernels(recipe.backend() == Backend.VECTOR);
-    final Gradients gradients = new Gradients(kernels, widestInput);
+
     final float[] gradient = Slice.buffer(kernels);
     final WeightGradient weightGradient = new WeightGradient(kernels, gradient);
     Pass pass = new Pass(layers, recipe, kernels, 1);
@@ -52,7 +51,7 @@ final class Backpropagation {
   private final Batch batch;
   private final Team team;
   private final long parameters;
-  private final int widestInput;
+
   private final int bands;
   private final Worker[] workers;
 
@@ -68,15 +67,15 @@ final class Backpropagation {
     this.update = update;
     this.batch = batch;
     long count = 0;
-    int widest = 0;
+
     int bandCount = 0;
     for (Layer layer : layers) {
       count += layer.weights.values.length;
-      widest = Math.max(widest, layer.weights.inputs);
+
       bandCount += layer.bands.length;
     }
     parameters = count;
-    widestInput = widest;
+
     bands = bandCount;
     team = new Team(recipe.threads(), recipe.executor());
     whole = new Worker();
@@ -93,9 +92,7 @@ final class Backpropagation {
   /** Prepares the input gradients of the batch. */
   void transposeWeights() {
     for (int i = 1; i < layers.length; i++) {
-      if (whole.gradients.repaysTransposing(layers[i].weights, batch.count)) {
-        whole.gradients.transpose(layers[i].weights, layers[i].transposed());
-      }
+      layers[i].weights.transposeInto(layers[i].transposed(), whole.kernels);
     }
   }
 
@@ -135,17 +132,9 @@ final class Backpropagation {
       return;
     }
     whole.weightGradient.forgetRows();
-    Pass pass = whole.pass;
-    boolean rankOne = action == Action.UPDATE && rows == 1 && update.isPlain();
     for (int i = 0; i < layers.length; i++) {
-      Layer layer = layers[i];
-      if (rankOne) {
-        whole.gradients.stepOneRow(
-            layer.weights, pass.inputs[i], pass.deltas[i], update.rate(), whole.gradient);
-      } else {
-        for (Band band : layer.bands) {
-          act(whole, action, i, band, storedScale);
-        }
+      for (Band band : layers[i].bands) {
+        act(whole, action, i, band, storedScale);
       }
     }
   }

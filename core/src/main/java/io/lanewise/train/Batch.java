@@ -57,7 +57,7 @@ final class Batch {
 
   /** Copies rows of the batch, from {@code first}, to the start of two buffers. */
   void gather(int first, int rows, float[] toInputs, float[] toTargets) {
-    if (order == null || rows == 1) {
+    if (order == null) {
       int row = row(first);
       System.arraycopy(inputs, row * inputWidth, toInputs, 0, rows * inputWidth);
       System.arraycopy(targets, row * targetWidth, toTargets, 0, rows * targetWidth);

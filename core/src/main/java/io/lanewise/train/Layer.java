@@ -33,7 +33,7 @@ final class Layer {
   /** Room for Wᵀ. */
   Weights transposed() {
     if (transposed == null) {
-      transposed = new Weights(weights.outputs, weights.inputs, weights.panelWidth);
+      transposed = weights.blankTransposed();
     }
     return transposed;
   }

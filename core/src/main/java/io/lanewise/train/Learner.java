@@ -36,6 +36,7 @@ final class Learner {
   private final Batch batch;
   private final Update update;
   private final Backpropagation backpropagation;
+  private final @Nullable OnlinePass online;
   private final long parameters;
   private final float[] columnSquares;
   private long steps;
@@ -73,6 +74,10 @@ final class Learner {
     batch = new Batch(start.inputs(), start.outputs(), recipe.classWeights());
     update = new Update(recipe.optimizer(), recipe.l2());
     backpropagation = new Backpropagation(layers, recipe, update, batch);
+    online =
+        update.isPlain() && recipe.dropout() == 0 && recipe.clipNorm() == 0
+            ? new OnlinePass(layers, recipe)
+            : null;
   }
 
   /**
@@ -98,6 +103,15 @@ final class Learner {
       return 0;
     }
     update.prepare(steps + 1, rateScale);
+    if (count == 1 && online != null) {
+      float weight = batch.isWeighted() ? batch.weight(0) : 1;
+      float scale = (float) (weight / total);
+      float loss = online.propagate(inputs, targets, batch.row(0), scale);
+      requireSafe(loss, online.largestGradient(), scale);
+      online.update(update.rate());
+      steps++;
+      return loss * (double) scale;
+    }
     boolean stored = count > WeightGradient.MOST_ROWS || recipe.clipNorm() > 0;
     double loss = findGradient((float) (1 / total), steps, stored ? Action.STORE : Action.UPDATE);
     if (stored) {
@@ -235,15 +249,19 @@ final class Learner {
       rows = Math.min(part, count - first);
       loss += backpropagation.propagate(first, rows, scale, step);
       bound += backpropagation.largestGradient();
-      // Checked ahead, because an update in place could not be undone.
-      if (!Double.isFinite(loss) || !isSafe(bound)) {
-        batch.requireFinite();
-        throw diverged(
-            "the loss reached " + (float) (loss * scale) + " and the gradient about " + bound);
-      }
+      requireSafe(loss, bound, scale);
       backpropagation.forEachSlice(first == 0 ? action : Action.ADD, 1);
     }
     return loss;
+  }
+
+  /** Checked ahead, because an update in place could not be undone. */
+  private void requireSafe(double loss, float gradient, float scale) {
+    if (!Double.isFinite(loss) || !isSafe(gradient)) {
+      batch.requireFinite();
+      throw diverged(
+          "the loss reached " + (float) (loss * scale) + " and the gradient about " + gradient);
+    }
   }
 
   private boolean isSafe(float gradient) {

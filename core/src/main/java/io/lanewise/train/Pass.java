@@ -1,7 +1,6 @@
 package io.lanewise.train;
 
 import io.lanewise.engine.Activations;
-import io.lanewise.kernel.Gradients;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Weights;
@@ -23,7 +22,7 @@ final class Pass {
   private final Recipe recipe;
   private final Kernels kernels;
   private final Products products;
-  private final Gradients gradients;
+
   private final Activations activations;
   private final OutputError outputError;
   private final float[][] sums;
@@ -57,7 +56,7 @@ final class Pass {
       products.reserve(layer.weights.inputs, layer.weights.outputs);
       products.reserve(layer.weights.outputs, layer.weights.inputs);
     }
-    gradients = new Gradients(kernels, 0);
+
     Layer last = layers[layers.length - 1];
     outputError = new OutputError(recipe.loss(), last, kernels, activations, capacity);
     targets = Kernels.buffer((long) capacity * last.weights.outputs);
@@ -77,11 +76,7 @@ final class Pass {
     for (int i = 0; i <= last; i++) {
       Layer layer = layers[i];
       float floor = Activations.floor(layer.activation);
-      if (rows == 1 && layer.weights.outputs == 1) {
-        sums[i][0] = Math.max(floor, Products.unorderedSum(layer.weights, in));
-      } else {
-        products.forward(layer.weights, in, 0, rows, floor, sums[i]);
-      }
+      products.forward(layer.weights, in, 0, rows, floor, sums[i]);
       if (!Activations.isFused(layer.activation)) {
         activations.forward(layer.activation, sums[i], outputs[i], rows, layer.weights.outputs);
       }
@@ -99,17 +94,13 @@ final class Pass {
 
   /**
    * δ = (δ_next · W_next) ∘ f′(s) for each hidden layer. The input needs no gradient. Each layer's
-   * {@link Layer#transposed} must be current, if it is needed.
+   * {@link Layer#transposed} must be current.
    */
   void backward(int first, int rows, long step) {
     for (int i = layers.length - 2; i >= 0; i--) {
       Layer layer = layers[i];
       Layer next = layers[i + 1];
-      if (gradients.repaysTransposing(next.weights, rows)) {
-        products.forward(next.transposed(), deltas[i + 1], 0, rows, Products.NO_FLOOR, deltas[i]);
-      } else {
-        gradients.inputGradient(next.weights, deltas[i + 1], deltas[i]);
-      }
+      products.forward(next.transposed(), deltas[i + 1], 0, rows, Products.NO_FLOOR, deltas[i]);
       if (recipe.dropout() > 0) {
         drop(i, first, rows, step, deltas[i], deltas[i]);
       }

@@ -137,18 +137,18 @@ class ProductsTest {
     Weights weights = new Weights(inputs, outputs, kernels.panelWidth());
     weights.pack(w, 0, bias, 0);
     Products products = new Products(kernels, Math.max(inputs, outputs), rows);
-    Gradients gradients = new Gradients(kernels, inputs);
+
     float[] out = blank(sums.length);
     products.forward(weights, x, 0, rows, floor, out);
     assertStartsWith(sums, out, "forward " + shape);
 
-    Weights transposed = new Weights(outputs, inputs, kernels.panelWidth());
-    gradients.transpose(weights, transposed);
+    Weights transposed = weights.blankTransposed();
+    weights.transposeInto(transposed, kernels);
     out = blank(inputGradient.length);
     products.forward(transposed, deltas, 0, rows, Products.NO_FLOOR, out);
     assertStartsWith(inputGradient, out, "input gradient " + shape);
     out = blank(inputs);
-    gradients.inputGradient(weights, guarded(deltas), out);
+    new OneRow(kernels, weights).backward(guarded(deltas), out);
     assertStartsWith(Arrays.copyOf(inputGradient, inputs), out, "one row back " + shape);
 
     Weights actual = weights.blank();
@@ -166,8 +166,13 @@ class ProductsTest {
     assertHolds(weightGradient, biasGradient, actual, "weight gradient " + shape);
 
     if (rows == 1) {
+      out = blank(outputs);
+      new OneRow(kernels, weights).forward(x, floor, out);
+      assertStartsWith(sums, out, "one row forward " + shape);
       actual = weights.blank();
-      gradients.stepOneRow(actual, guardedX, guardedDeltas, -1, buffer);
+      OneRow oneRow = new OneRow(kernels, actual);
+      oneRow.forward(x, floor, out);
+      oneRow.update(guardedX, guardedDeltas, -1);
       assertHolds(weightGradient, biasGradient, actual, "one row's step " + shape);
     }
     int group = Across.group(kernels);
