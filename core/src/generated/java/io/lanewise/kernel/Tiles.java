@@ -402,6 +402,107 @@ final class Tiles {
     c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
   }
 
+  static void full5x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    int k = 0;
+    for (; k < depth - 1; k += 2) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+      {
+        int p = bAt + k * PANEL + PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    if (k < depth) {
+      {
+        int p = bAt + k * PANEL;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+  }
+
   static void whole6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
     int a0 = aAt + 0 * aStride;
     int a1 = aAt + 1 * aStride;
@@ -1270,6 +1371,220 @@ final class Tiles {
       case 6 -> { listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
       case 7 -> { listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
       case 8 -> { listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      default -> throw new AssertionError(vectors);
+    }
+  }
+
+  static void row1x1(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+  }
+
+  static void row1x2(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+  }
+
+  static void row1x3(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * PANEL;
+      int p1 = bAt + 1 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+  }
+
+  static void row1x4(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * PANEL;
+      int p1 = bAt + 1 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+  }
+
+  static void row1x5(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * PANEL;
+      int p1 = bAt + 1 * panelStride + k * PANEL;
+      int p2 = bAt + 2 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+  }
+
+  static void row1x6(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * PANEL;
+      int p1 = bAt + 1 * panelStride + k * PANEL;
+      int p2 = bAt + 2 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+  }
+
+  static void row1x7(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, start, startAt + 6 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * PANEL;
+      int p1 = bAt + 1 * panelStride + k * PANEL;
+      int p2 = bAt + 2 * panelStride + k * PANEL;
+      int p3 = bAt + 3 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+  }
+
+  static void row1x8(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, start, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, start, startAt + 7 * LANES);
+    for (int i = 0; i < count; i++) {
+      int k = i;
+      int p0 = bAt + 0 * panelStride + k * PANEL;
+      int p1 = bAt + 1 * panelStride + k * PANEL;
+      int p2 = bAt + 2 * panelStride + k * PANEL;
+      int p3 = bAt + 3 * panelStride + k * lastStride;
+      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
+    }
+    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+    c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+  }
+
+  static void row(int vectors, float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    switch (vectors) {
+      case 1 -> { row1x1(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 2 -> { row1x2(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 3 -> { row1x3(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 4 -> { row1x4(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 5 -> { row1x5(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 6 -> { row1x6(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 7 -> { row1x7(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 8 -> { row1x8(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
       default -> throw new AssertionError(vectors);
     }
   }

@@ -135,6 +135,10 @@ public final class Block {
     return values[index];
   }
 
+  Step step(int index) {
+    return plan.steps.get(index);
+  }
+
   /** The width of a value. */
   int width(int index) {
     return plan.widths[index];

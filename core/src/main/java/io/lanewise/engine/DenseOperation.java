@@ -4,6 +4,7 @@ import io.lanewise.Activation;
 import io.lanewise.kernel.Across;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Weights;
+import io.lanewise.spi.Step;
 
 /** Equations 4.2 and 4.3 for a block of rows: U = f(X·Wᵀ + b). */
 final class DenseOperation implements Operation {
@@ -17,6 +18,10 @@ final class DenseOperation implements Operation {
   private final boolean across;
   private final boolean enters;
   private final boolean leaves;
+  private final boolean noZeros;
+
+  /** The lone rows to go before the next is scanned for zeros. */
+  private int unscanned;
 
   DenseOperation(PackedDense step, int index, Grouping grouping, Block block) {
     this.block = block;
@@ -26,6 +31,10 @@ final class DenseOperation implements Operation {
     activation = step.activation();
     floor = Activations.floor(activation);
     fused = Activations.isFused(activation);
+    noZeros =
+        source > 0
+            && block.step(source - 1) instanceof Step.Dense before
+            && before.activation().kind() != Activation.Kind.RELU;
     across = grouping.isAcross(index);
     enters = !grouping.staysGrouped(source);
     leaves = !grouping.staysGrouped(index + 1) && weights.outputs > 1;
@@ -40,12 +49,24 @@ final class DenseOperation implements Operation {
       sumAcross(in, inAt, rows);
     } else if (source == 0 && block.listed >= 0) {
       block.products.forwardListed(weights, in, 0, block.list, block.listed, floor, out, 0);
+    } else if (rows == 1) {
+      sumOneRow(in, inAt);
     } else {
       block.products.forward(weights, in, inAt, rows, floor, out);
     }
     if (!fused) {
       block.activations.forward(activation, out, out, rows, weights.outputs);
     }
+  }
+
+  /** Looks for zeros where there may be some; in the caller's rows, seldom once there are few. */
+  private void sumOneRow(float[] in, int inAt) {
+    if (noZeros || unscanned-- > 0) {
+      block.products.forwardListed(weights, in, inAt, null, weights.inputs, floor, out, 0);
+      return;
+    }
+    int count = block.products.forwardRow(weights, in, inAt, floor, out, 0);
+    unscanned = source == 0 && count > weights.inputs - weights.inputs / 6 ? 15 : 0;
   }
 
   private void sumAcross(float[] in, int inAt, int rows) {

@@ -12,6 +12,8 @@ public final class Across {
   /** Each group reads all weights, so they must be in the second-level cache. */
   private static final int MOST_WEIGHTS = 64 * 1024;
 
+  private static final int NEAR_VALUES = 8 * 1024;
+
   private Across() {}
 
   /** The rows in a group. */
@@ -71,6 +73,8 @@ public final class Across {
 
   /** The time to enter or leave this form, in the same unit. One column is both forms at once. */
   public static double turningCost(int lanes, int width) {
-    return width == 1 ? 0 : 14 * ((width + lanes - 1) / lanes);
+    // A wide group does not stay in the first-level cache.
+    int each = width * 2 * lanes > NEAR_VALUES ? 24 : 14;
+    return width == 1 ? 0 : each * ((width + lanes - 1) / lanes);
   }
 }

@@ -1,5 +1,7 @@
 package io.lanewise.kernel;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The arithmetic that each back end supplies. An instance may own scratch: one a thread.
  *
@@ -94,12 +96,13 @@ public interface Kernels extends Formulas {
   /**
    * c = max(floor, start + Σ a[k]·B[k]) over the first {@code count} indices k in {@code list}. B
    * may span several panels, {@code panelStride} apart; the rows of the last are {@code lastStride}
-   * apart.
+   * apart. Without a list, it takes every k below {@code count}, and {@code bStride} must be the
+   * {@link #panelWidth}.
    */
   void multiplyListed(
       float[] a,
       int aAt,
-      int[] list,
+      int @Nullable [] list,
       int count,
       float[] b,
       int bAt,

@@ -46,7 +46,7 @@ public final class OneRow {
     if (inputs > MOST_UNSCANNED) {
       count = kernels.listNonZeros(in, 0, inputs, list);
     }
-    products.forwardListed(w, in, 0, list, count, floor, out, 0);
+    products.forwardListed(w, in, 0, inputs > MOST_UNSCANNED ? list : null, count, floor, out, 0);
   }
 
   /** out = δ·W. */

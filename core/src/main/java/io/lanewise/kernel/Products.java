@@ -81,10 +81,12 @@ public final class Products {
     }
   }
 
-  private void forwardRow(Weights w, float[] in, int inAt, float floor, float[] out, int outAt) {
+  /** {@link #forward} for one row, without its zeros. Returns how many of its inputs counted. */
+  public int forwardRow(Weights w, float[] in, int inAt, float floor, float[] out, int outAt) {
     boolean scan = w.inputs >= LEAST_SCANNED;
     int count = scan ? kernels.listNonZeros(in, inAt, w.inputs, list) : w.inputs;
-    forwardListed(w, in, inAt, scan ? list : EVERY, count, floor, out, outAt);
+    forwardListed(w, in, inAt, scan ? list : null, count, floor, out, outAt);
+    return count;
   }
 
   private void forwardDense(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
@@ -115,12 +117,12 @@ public final class Products {
     }
   }
 
-  /** {@link #forward} for one row whose values are zero unless listed. */
+  /** {@link #forward} for one row whose values are zero unless listed; null lists all. */
   public void forwardListed(
       Weights w,
       float[] in,
       int inAt,
-      int[] listed,
+      int @Nullable [] listed,
       int count,
       float floor,
       float[] out,

@@ -1,6 +1,7 @@
 package io.lanewise.kernel;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The scalar back end: plain Java, both the fallback and the benchmarks' reference. */
 final class ScalarKernels extends ScalarFormulas implements Kernels {
@@ -92,7 +93,7 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
   public void multiplyListed(
       float[] a,
       int aAt,
-      int[] list,
+      int @Nullable [] list,
       int count,
       float[] b,
       int bAt,

@@ -2,6 +2,8 @@ package io.lanewise.kernel;
 
 import static io.lanewise.kernel.ScalarKernels.fma;
 
+import org.jspecify.annotations.Nullable;
+
 /** C ← C + A·B in plain loops. A[r][k] is {@code a[aAt + r * rowStep + k * depthStep]}. */
 final class ScalarProduct {
   /** Wide, because the JIT's vector loops have a high fixed cost. */
@@ -44,11 +46,11 @@ final class ScalarProduct {
     }
   }
 
-  /** One row, over the listed values of A. */
+  /** One row, over the listed values of A, or all of them. */
   static void addListed(
       float[] a,
       int aAt,
-      int[] list,
+      int @Nullable [] list,
       int count,
       float[] b,
       int bAt,
@@ -58,26 +60,30 @@ final class ScalarProduct {
       int cAt) {
     int i = 0;
     for (; i + 4 <= count; i += 4) {
-      float x0 = a[aAt + list[i]];
-      float x1 = a[aAt + list[i + 1]];
-      float x2 = a[aAt + list[i + 2]];
-      float x3 = a[aAt + list[i + 3]];
-      int b0 = bAt + list[i] * bStride;
-      int b1 = bAt + list[i + 1] * bStride;
-      int b2 = bAt + list[i + 2] * bStride;
-      int b3 = bAt + list[i + 3] * bStride;
+      float x0 = a[aAt + index(list, i)];
+      float x1 = a[aAt + index(list, i + 1)];
+      float x2 = a[aAt + index(list, i + 2)];
+      float x3 = a[aAt + index(list, i + 3)];
+      int b0 = bAt + index(list, i) * bStride;
+      int b1 = bAt + index(list, i + 1) * bStride;
+      int b2 = bAt + index(list, i + 2) * bStride;
+      int b3 = bAt + index(list, i + 3) * bStride;
       for (int j = 0; j < width; j++) {
         float sum = fma(x1, b[b1 + j], fma(x0, b[b0 + j], c[cAt + j]));
         c[cAt + j] = fma(x3, b[b3 + j], fma(x2, b[b2 + j], sum));
       }
     }
     for (; i < count; i++) {
-      float x = a[aAt + list[i]];
-      int row = bAt + list[i] * bStride;
+      float x = a[aAt + index(list, i)];
+      int row = bAt + index(list, i) * bStride;
       for (int j = 0; j < width; j++) {
         c[cAt + j] = fma(x, b[row + j], c[cAt + j]);
       }
     }
+  }
+
+  private static int index(int @Nullable [] list, int i) {
+    return list == null ? i : list[i];
   }
 
   /** The JIT vectorises a loop only if all its arrays share one index, so rows are copied out. */

@@ -4,6 +4,8 @@ import static io.lanewise.kernel.Species.LANES;
 import static io.lanewise.kernel.Species.MANY_REGISTERS;
 import static io.lanewise.kernel.Species.PANEL;
 
+import org.jspecify.annotations.Nullable;
+
 /** The products of the vector back end: it covers each with the tiles that fit the registers. */
 abstract class VectorProducts extends VectorFormulas implements Kernels {
   /** The height of the next tile of a full panel, by the rows left, such that none is wasted. */
@@ -75,6 +77,9 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       } else if (height == 6) {
         Tiles.full6x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
         row += 6;
+      } else if (height == 5) {
+        Tiles.full5x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
+        row += 5;
       } else if (left <= 4 || left == 7 || left == 8) {
         Tiles.part4x2(
             a,
@@ -183,7 +188,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   public void multiplyListed(
       float[] a,
       int aAt,
-      int[] list,
+      int @Nullable [] list,
       int count,
       float[] b,
       int bAt,
@@ -200,22 +205,30 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int left = (width - column + LANES - 1) / LANES;
       // A pass of fewer than four vectors would wait on the latency of FMA.
       vectors = left <= 8 ? left : left < 12 ? 6 : 8;
-      Tiles.listed(
-          vectors,
-          a,
-          aAt,
-          list,
-          count,
-          b,
-          bAt + column / PANEL * panelStride,
-          bStride,
-          panelStride,
-          vectors == left ? lastStride : bStride,
-          start,
-          startAt + column,
-          floor,
-          c,
-          cAt + column);
+      int from = bAt + column / PANEL * panelStride;
+      int stride = vectors == left ? lastStride : bStride;
+      int first = startAt + column;
+      int to = cAt + column;
+      if (list == null) {
+        Tiles.row(vectors, a, aAt, count, b, from, panelStride, stride, start, first, floor, c, to);
+      } else {
+        Tiles.listed(
+            vectors,
+            a,
+            aAt,
+            list,
+            count,
+            b,
+            from,
+            bStride,
+            panelStride,
+            stride,
+            start,
+            first,
+            floor,
+            c,
+            to);
+      }
     }
   }
 }

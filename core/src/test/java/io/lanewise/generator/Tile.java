@@ -34,6 +34,8 @@ final class Tile {
         "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
             + " int panelStride, int lastStride, float[] start, int startAt, float floor,"
             + " float[] c, int cAt"),
+    /** As listed, over all of A: the constant stride lets C2 drop most bounds checks. */
+    ROW(LISTED.parameters.replace(" int[] list,", "").replace(" int bStride,", "")),
     /** One row, over the values of A whose bits are set; the rows of B are as wide as the tile. */
     MARKED("float[] own, int aAt, long marks, int bAt, int startAt, int cAt");
 
@@ -66,7 +68,8 @@ final class Tile {
       case PART -> tile.part();
       case TRANSPOSED -> tile.transposed();
       case ACROSS -> tile.across();
-      case LISTED -> tile.listed();
+      case LISTED -> tile.oneRow("list[i]", "bStride");
+      case ROW -> tile.oneRow("i", "PANEL");
       case MARKED -> tile.marked();
     }
     return "  static void %s%sx%s(%s) {\n%s\n  }\n"
@@ -129,14 +132,14 @@ final class Tile {
     add("}");
   }
 
-  private void listed() {
+  private void oneRow(String index, String fullStride) {
     add(Generator.outOfLine("count"));
     add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
     int last = (vectors - 1) / 2;
     add("for (int i = 0; i < count; i++) {");
-    add("int k = list[i];");
+    add("int k = " + index + ";");
     for (int panel = 0; panel <= last; panel++) {
-      String stride = panel < last ? "bStride" : "lastStride";
+      String stride = panel < last ? fullStride : "lastStride";
       add("int p%1$s = bAt + %1$s * panelStride + k * %2$s;".formatted(panel, stride));
     }
     add("FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);");

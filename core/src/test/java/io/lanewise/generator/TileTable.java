@@ -15,6 +15,7 @@ final class TileTable {
                 Tile.method(Kind.FULL, 8, 2),
                 Tile.method(Kind.FULL, 7, 2),
                 Tile.method(Kind.FULL, 6, 2),
+                Tile.method(Kind.FULL, 5, 2),
                 Tile.method(Kind.WHOLE, 6, 2),
                 Tile.method(Kind.PART, 6, 2),
                 Tile.method(Kind.PART, 4, 2),
@@ -26,8 +27,10 @@ final class TileTable {
                 Tile.method(Kind.ACROSS, 8, 2),
                 Tile.method(Kind.ACROSS, 4, 2)));
     // Eight chains hide the latency of FMA.
-    String arguments = Kind.LISTED.parameters.replaceAll("(int|float)(\\[])? ", "");
-    methods.add(family(Kind.LISTED, 1, 8, Kind.LISTED.parameters, "TILE(" + arguments + ");"));
+    for (Kind kind : List.of(Kind.LISTED, Kind.ROW)) {
+      String arguments = kind.parameters.replaceAll("(int|float)(\\[])? ", "");
+      methods.add(family(kind, 1, 8, kind.parameters, "TILE(" + arguments + ");"));
+    }
     methods.add(
         family(
             Kind.MARKED,
