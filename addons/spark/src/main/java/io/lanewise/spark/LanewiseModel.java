@@ -16,6 +16,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -95,30 +96,36 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
                 features,
                 names,
                 added);
+    StructType placed = byPlace(schema);
     return restore(
         unboxed == null
-            ? rows.mapPartitions(score, Encoders.row(schema))
+            ? rows.mapPartitions(score, Encoders.row(placed))
             : rows.as(Unboxed.encoder(rows.schema(), unboxed))
-                .mapPartitions(score, Unboxed.encoder(schema, unboxed)),
+                .mapPartitions(score, Unboxed.encoder(placed, unboxed)),
         schema);
   }
 
-  /**
-   * Puts back the metadata and nullability that an encoder drops: by position, since names may
-   * repeat.
-   */
-  private static Dataset<Row> restore(Dataset<Row> rows, StructType schema) {
-    String[] places = new String[schema.length()];
-    Column[] columns = new Column[places.length];
-    StructField[] made = rows.schema().fields();
-    for (int i = 0; i < places.length; i++) {
+  /** The columns named by their position, since their own names may repeat. */
+  private static StructType byPlace(StructType schema) {
+    StructField[] fields = new StructField[schema.length()];
+    for (int i = 0; i < fields.length; i++) {
       StructField field = schema.apply(i);
-      places[i] = "column" + i;
-      Column column = new Column(places[i]);
+      fields[i] = DataTypes.createStructField("column" + i, field.dataType(), field.nullable());
+    }
+    return new StructType(fields);
+  }
+
+  /** Puts back the names, and the metadata and nullability that an encoder drops. */
+  private static Dataset<Row> restore(Dataset<Row> rows, StructType schema) {
+    StructField[] made = rows.schema().fields();
+    Column[] columns = new Column[made.length];
+    for (int i = 0; i < made.length; i++) {
+      StructField field = schema.apply(i);
+      Column column = new Column(made[i].name());
       column = made[i].dataType().equals(field.dataType()) ? column : column.cast(field.dataType());
       columns[i] = column.as(field.name(), field.metadata());
     }
-    return rows.toDF(places).select(columns);
+    return rows.select(columns);
   }
 
   @Override
