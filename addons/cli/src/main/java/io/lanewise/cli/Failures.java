@@ -3,6 +3,8 @@ package io.lanewise.cli;
 import io.lanewise.train.DivergenceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -42,6 +44,24 @@ final class Failures {
   /** Whether the reader of standard output, such as {@code head}, has had all that it wants. */
   static boolean isClosedPipe(Throwable failure) {
     Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
-    return cause instanceof IOException && "Broken pipe".equals(cause.getMessage());
+    return cause instanceof IOException && brokenPipe().equals(cause.getMessage());
+  }
+
+  /**
+   * Only its message tells a broken pipe, and that is in the user's language, so this makes one.
+   */
+  private static String brokenPipe() {
+    try {
+      Pipe pipe = Pipe.open();
+      pipe.source().close();
+      try (Pipe.SinkChannel sink = pipe.sink()) {
+        sink.write(ByteBuffer.allocate(1));
+      } catch (IOException broken) {
+        return String.valueOf(broken.getMessage());
+      }
+    } catch (IOException noPipe) {
+      // The English words are the best guess then.
+    }
+    return "Broken pipe";
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -92,12 +93,16 @@ class FailureTest {
     assertEquals("old", Files.readString(model));
   }
 
-  @Test
+  /** The C library words its errors in that language, if it has the translations. */
+  @ParameterizedTest
+  @ValueSource(strings = {"en", "fr"})
   @DisabledOnOs(OS.WINDOWS)
-  void aReaderThatStopsEarlyIsNoFailure() throws Exception {
+  void aReaderThatStopsEarlyIsNoFailure(String language) throws Exception {
     Path model = folder.resolve("m.lw");
     Cli.run("train", Cli.DIGITS, "--epochs", 1, "--out", model).done();
-    Process predict = Cli.process(List.of(), "predict", model, Cli.DIGITS).start();
+    ProcessBuilder command = Cli.process(List.of(), "predict", model, Cli.DIGITS);
+    command.environment().putAll(Map.of("LC_ALL", "C.UTF-8", "LANGUAGE", language));
+    Process predict = command.start();
     predict.getInputStream().close();
     assertEquals(0, predict.waitFor());
   }
