@@ -43,7 +43,9 @@ record Cli(int status, String out, String err) {
   static ProcessBuilder process(Class<?> main, List<String> flags, Object... args) {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     String classes = System.getProperty("java.class.path");
-    return new ProcessBuilder(words(java, flags, "-cp", classes, main.getName(), List.of(args)));
+    // The JVM prints its own warnings, such as those of a shared /tmp, on standard output.
+    return new ProcessBuilder(
+        words(java, "-Xlog:disable", flags, "-cp", classes, main.getName(), List.of(args)));
   }
 
   static Cli run(ProcessBuilder command, Path scratch) throws IOException, InterruptedException {
