@@ -111,12 +111,28 @@ class ServingTest {
   @Test
   void readersGetTheBitsOfSerialRunsWhileATrainerPublishes() throws Exception {
     long length = TimeUnit.SECONDS.toNanos(Long.getLong("lanewise.soak.seconds", 3));
-    long start = System.nanoTime();
     Trainer trainer = Trainer.builder(network).dropout(0.2f).l2(1e-3f).build();
     Map<Network, float[]> serial = Collections.synchronizedMap(new WeakHashMap<>());
     serial.put(network, network.predict(data.inputs));
+    // The heap is measured while no thread runs, or it would hold their latest garbage too.
+    long checked = serve(trainer, serial, length / 4);
+    long early = liveHeap(serial);
+    checked += serve(trainer, serial, length - length / 4);
+    long late = liveHeap(serial);
+    String report =
+        "%d snapshots, %d checks, heap %d then %d bytes"
+            .formatted(trainer.steps(), checked, early, late);
+    assertTrue(late - early < 4 << 20, report);
+    assertEquals(Set.of(network, trainer.published()), reachable(serial));
+    if (Long.getLong("lanewise.soak.seconds") != null) {
+      System.out.println(report);
+    }
+  }
+
+  /** One thread trains and publishes while the readers score. Returns the number of checks. */
+  private long serve(Trainer trainer, Map<Network, float[]> serial, long nanos) throws Exception {
+    long start = System.nanoTime();
     AtomicLong checked = new AtomicLong();
-    long[] heap = new long[2];
     inThreads(
         READERS + 1,
         thread -> {
@@ -126,25 +142,14 @@ class ServingTest {
               Network snapshot = random.nextInt(4) == 0 ? network : trainer.published();
               checkSomeRows(snapshot, serial.get(snapshot), random);
               checked.incrementAndGet();
-              continue;
+            } else {
+              trainer.step(data.inputs, data.targets, ROWS);
+              serial.put(trainer.network(), trainer.network().predict(data.inputs));
+              trainer.publish();
             }
-            trainer.step(data.inputs, data.targets, ROWS);
-            serial.put(trainer.network(), trainer.network().predict(data.inputs));
-            trainer.publish();
-            if (heap[0] == 0 && System.nanoTime() - start > length / 4) {
-              heap[0] = liveHeap(serial);
-            }
-          } while (System.nanoTime() - start < length || (thread == READERS && heap[0] == 0));
+          } while (System.nanoTime() - start < nanos);
         });
-    heap[1] = liveHeap(serial);
-    String report =
-        "%d snapshots, %d checks, heap %d then %d bytes"
-            .formatted(trainer.steps(), checked.get(), heap[0], heap[1]);
-    assertTrue(heap[1] - heap[0] < 4 << 20, report);
-    assertEquals(Set.of(network, trainer.published()), reachable(serial));
-    if (Long.getLong("lanewise.soak.seconds") != null) {
-      System.out.println(report);
-    }
+    return checked.get();
   }
 
   private void checkSomeRows(Network snapshot, float[] expected, Random random) {
@@ -165,8 +170,13 @@ class ServingTest {
     while (serial.size() > reachable(serial).size()) {
       LockSupport.parkNanos(1_000_000);
     }
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    // The serial collector leaves some dead objects in place, except in every fourth collection.
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 4; i++) {
+      System.gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 
   /** Unlike the map's size, its keys leave out at once what a collection has freed. */
