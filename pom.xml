@@ -116,6 +116,8 @@
           <version>3.5.5</version>
           <configuration>
             <argLine>${lanewise.jvm.flags} ${lanewise.module.jvm.flags}</argLine>
+            <!-- The default is the order of the file system, which differs from machine to machine. -->
+            <runOrder>alphabetical</runOrder>
             <useModulePath>false</useModulePath>
             <!-- Properties given with -D, such as lanewise.corpus, reach the tests as well. -->
             <systemPropertyVariables>
