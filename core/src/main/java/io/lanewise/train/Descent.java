@@ -58,7 +58,7 @@ public final class Descent {
     for (int row = 0; row < rows; row++) {
       targetRule.check(targets, row, outputWidth);
     }
-    return learner.gradient(inputs, targets, weights, 0, rows, 0, gradient);
+    return learner.gradient(inputs, targets, weights, rows, gradient);
   }
 
   /**
@@ -68,7 +68,7 @@ public final class Descent {
    * @throws DivergenceException if it is not finite, or the update would overflow
    */
   public void apply(float[] gradient) {
-    learner.apply(gradient, 1);
+    learner.apply(gradient);
   }
 
   /** An immutable snapshot of the weights. */

@@ -113,7 +113,7 @@ final class Learner {
       return loss * (double) scale;
     }
     boolean stored = count > WeightGradient.MOST_ROWS || recipe.clipNorm() > 0;
-    double loss = findGradient((float) (1 / total), steps, stored ? Action.STORE : Action.UPDATE);
+    double loss = findGradient((float) (1 / total), stored ? Action.STORE : Action.UPDATE);
     if (stored) {
       backpropagation.forEachSlice(Action.APPLY, clipping());
     }
@@ -122,14 +122,9 @@ final class Learner {
   }
 
   /** The weighted mean loss, without dropout. */
-  double loss(
-      float[] inputs,
-      float[] targets,
-      float @Nullable [] weights,
-      int @Nullable [] order,
-      int from,
-      int count) {
-    batch.set(inputs, targets, weights, order, from, count);
+  double loss(Dataset data) {
+    int count = data.rows();
+    batch.set(data.inputs, data.targets, data.weights, data.selection, 0, count);
     double loss = 0;
     for (int first = 0, rows; first < count; first += rows) {
       rows = Math.min(WeightGradient.MOST_ROWS, count - first);
@@ -140,36 +135,27 @@ final class Learner {
   }
 
   /** The mean over the rows of their own weight times that of their class. */
-  double meanWeight(
-      float[] targets, float @Nullable [] weights, int @Nullable [] order, int from, int count) {
-    batch.set(targets, targets, weights, order, from, count);
-    return batch.totalWeight() / count;
+  double meanWeight(Dataset data) {
+    batch.set(data.inputs, data.targets, data.weights, data.selection, 0, data.rows());
+    return batch.totalWeight() / data.rows();
   }
 
   /**
    * Writes the weighted mean gradient into a flat array, changing nothing; returns the mean loss.
-   *
-   * @param step chooses what dropout drops
    */
   double gradient(
-      float[] inputs,
-      float[] targets,
-      float @Nullable [] weights,
-      int from,
-      int count,
-      long step,
-      float[] gradient) {
-    batch.set(inputs, targets, weights, null, from, count);
+      float[] inputs, float[] targets, float @Nullable [] weights, int count, float[] gradient) {
+    batch.set(inputs, targets, weights, null, 0, count);
     double total = batch.totalWeight();
     double scale = total == 0 ? 0 : 1 / total;
-    double loss = findGradient((float) scale, step, Action.STORE);
+    double loss = findGradient((float) scale, Action.STORE);
     unpack(Layer::gradient, gradient);
     return loss * scale;
   }
 
   /** Makes one update from a flat gradient. */
-  void apply(float[] gradient, float rateScale) {
-    update.prepare(steps + 1, rateScale);
+  void apply(float[] gradient) {
+    update.prepare(steps + 1, 1);
     float largest = 0;
     for (float value : gradient) {
       largest = Math.max(largest, Math.abs(value));
@@ -220,14 +206,6 @@ final class Learner {
 
   /** Takes back what {@link #steps} and {@link #moments} gave. */
   void restore(long stepCount, float[][] moments) {
-    if (moments.length != layers[0].moments.length) {
-      throw new IllegalArgumentException(
-          recipe.optimizer()
-              + " has "
-              + layers[0].moments.length
-              + " arrays of state, not "
-              + moments.length);
-    }
     for (int i = 0; i < moments.length; i++) {
       int index = i;
       pack(moments[i], layer -> layer.moments[index]);
@@ -236,7 +214,7 @@ final class Learner {
   }
 
   /** Takes the batch in parts of bounded size, and returns the sum of its weighted losses. */
-  private double findGradient(float scale, long step, Action action) {
+  private double findGradient(float scale, Action action) {
     int count = batch.count;
     int part = Products.evenPart(count, WeightGradient.MOST_ROWS);
     backpropagation.transposeWeights();
@@ -247,7 +225,7 @@ final class Learner {
     float bound = 0;
     for (int first = 0, rows; first < count; first += rows) {
       rows = Math.min(part, count - first);
-      loss += backpropagation.propagate(first, rows, scale, step);
+      loss += backpropagation.propagate(first, rows, scale, steps);
       bound += backpropagation.largestGradient();
       requireSafe(loss, bound, scale);
       backpropagation.forEachSlice(first == 0 ? action : Action.ADD, 1);

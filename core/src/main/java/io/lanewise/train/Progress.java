@@ -87,7 +87,7 @@ final class Progress {
 
   /** The mean loss of the latest weights. */
   double loss(Dataset data) {
-    return learner.loss(data.inputs, data.targets, data.weights, data.selection, 0, data.rows());
+    return learner.loss(data);
   }
 
   double lossOf(Network other, Dataset data) {
@@ -102,7 +102,7 @@ final class Progress {
 
   /** Refuses rows that all weigh nothing, since their loss would read as a perfect 0. */
   double meanWeight(String name, Dataset data) {
-    double mean = learner.meanWeight(data.targets, data.weights, data.selection, 0, data.rows());
+    double mean = learner.meanWeight(data);
     if (!(mean > 0)) {
       throw new IllegalArgumentException(
           "the " + name + " rows all have weight 0; give some a positive sample and class weight");
