@@ -53,7 +53,7 @@ final class PredictionWriter {
   }
 
   /** An apostrophe marks text that would be taken for a formula; a number stays as it is. */
-  static String asText(String value) {
+  private static String asText(String value) {
     boolean formula = FORMULA.matcher(value).lookingAt() && !NUMBER.matcher(value).matches();
     return formula ? "'" + value : value;
   }

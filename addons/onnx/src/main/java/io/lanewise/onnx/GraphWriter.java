@@ -132,7 +132,7 @@ final class GraphWriter {
         .child(Schema.VALUE_TYPE, new MessageWriter().child(Schema.TYPE_TENSOR, tensor));
   }
 
-  /** Takes an Integer, Float, String or tensor, or a list of one of the first three. */
+  /** Takes an Integer, a Float or a String, or a list of one of them. */
   private static MessageWriter attribute(String name, Object value) {
     boolean many = value instanceof List;
     List<?> items = many ? (List<?>) value : List.of(value);
@@ -145,12 +145,9 @@ final class GraphWriter {
       } else if (item instanceof Number number) {
         kind = many ? Attribute.INTS : Attribute.INT;
         attribute.integer(kind.field, number.longValue());
-      } else if (item instanceof String text) {
-        kind = many ? Attribute.STRINGS : Attribute.STRING;
-        attribute.string(kind.field, text);
       } else {
-        kind = Attribute.TENSOR;
-        attribute.child(kind.field, (MessageWriter) item);
+        kind = many ? Attribute.STRINGS : Attribute.STRING;
+        attribute.string(kind.field, (String) item);
       }
     }
     return attribute.integer(Schema.ATTRIBUTE_TYPE, kind.code);

@@ -11,7 +11,6 @@ final class Tensor {
   /** The batch axis of a constant, and of every tensor in a graph that takes one row a call. */
   static final int NO_BATCH = -1;
 
-  static final int LONGEST_LIST = 1 << 16;
   private static final int HIGHEST_RANK = 16;
   private static final int LARGEST = 1 << 30;
 

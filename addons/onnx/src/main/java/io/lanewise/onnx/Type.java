@@ -42,7 +42,7 @@ enum Type {
     return !isReal() && this != STRING && this != BOOL;
   }
 
-  boolean isUnsigned() {
+  private boolean isUnsigned() {
     return this == UINT8 || this == UINT16 || this == UINT32 || this == UINT64;
   }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Values implements Term.Operation {
   private static final float[] NO_FLOATS = {};
+  private static final int LONGEST_LIST = 1 << 16;
 
   private final float[] floats;
   private final double @Nullable [] doubles;
@@ -91,7 +92,7 @@ final class Values implements Term.Operation {
   /** The values as a list of axes, sizes or bounds. */
   long[] integers() {
     fixed();
-    if (size() > Tensor.LONGEST_LIST) {
+    if (size() > LONGEST_LIST) {
       throw new Refusal("a list of " + size() + " axes or sizes is too long");
     }
     long[] integers = new long[size()];
