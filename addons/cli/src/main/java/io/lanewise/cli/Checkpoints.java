@@ -6,8 +6,6 @@ import io.lanewise.train.TrainingState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +13,6 @@ import org.jspecify.annotations.Nullable;
  * every few seconds in case the process is killed outright.
  */
 final class Checkpoints implements AutoCloseable {
-  /** Only an unfinished run has this property: the epoch at which it was to end. */
-  private static final String PLANNED = "train.plannedEpochs";
-
-  private static final String EPOCHS = "train.epochs";
-  private static final String CONVERGED = "train.converged";
-
   private static final long SNAPSHOT_NANOS = 100_000_000;
   private static final long SAVE_NANOS = 2_000_000_000;
 
@@ -45,36 +37,6 @@ final class Checkpoints implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /** The epoch at which the model's interrupted run was to end; 0 if it was not interrupted. */
-  static int plannedEpochs(Model model) {
-    return model.trainingState().isEmpty()
-        ? 0
-        : Integer.parseInt(model.properties().getOrDefault(PLANNED, "0"));
-  }
-
-  /** How many epochs {@code train} ran for this model; 0 if it was made in another way. */
-  static int epochs(Model model) {
-    return Integer.parseInt(model.properties().getOrDefault(EPOCHS, "0"));
-  }
-
-  static boolean converged(Model model) {
-    return Boolean.parseBoolean(model.properties().get(CONVERGED));
-  }
-
-  /** The model at the end of a run. */
-  static Model finished(Model start, TrainingState state, boolean converged) {
-    return withState(start, state, CONVERGED, Boolean.toString(converged));
-  }
-
-  private static Model withState(Model start, TrainingState state, String key, String value) {
-    Map<String, String> properties = new HashMap<>(start.properties());
-    properties.remove(PLANNED);
-    properties.remove(CONVERGED);
-    properties.put(EPOCHS, Integer.toString(state.epochs()));
-    properties.put(key, value);
-    return start.withNetwork(state.network()).withTrainingState(state).withProperties(properties);
-  }
-
   /** Called between epochs, the only time at which the trainer's state can be taken. */
   synchronized void afterEpoch(Trainer trainer) {
     long now = System.nanoTime();
@@ -94,7 +56,7 @@ final class Checkpoints implements AutoCloseable {
   }
 
   private void saveUnfinished(TrainingState state) throws IOException {
-    withState(start, state, PLANNED, Integer.toString(plannedEpochs)).save(path);
+    RunRecord.unfinished(start, state, plannedEpochs).save(path);
   }
 
   synchronized void finish(Model trained) throws IOException {

@@ -39,8 +39,8 @@ final class InspectCommand implements Action {
                         "checkpoint",
                         "after "
                             + Text.count(state.epochs(), "epoch")
-                            + (Checkpoints.plannedEpochs(model) > 0
-                                ? " of " + Text.count(Checkpoints.plannedEpochs(model))
+                            + (RunRecord.plannedEpochs(model) > 0
+                                ? " of " + Text.count(RunRecord.plannedEpochs(model))
                                 : "")
                             + "; train --resume goes on from it")));
     console.print(Text.lines(facts));

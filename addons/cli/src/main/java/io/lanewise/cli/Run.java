@@ -48,7 +48,7 @@ final class Run {
     firstEpoch = state == null ? 0 : state.epochs();
     lastEpoch =
         resumed != null && sameRun
-            ? Checkpoints.plannedEpochs(resumed)
+            ? RunRecord.plannedEpochs(resumed)
             : (int) Math.min(Integer.MAX_VALUE, (long) firstEpoch + plan.epochs());
     Model model = resumed == null ? newModel() : resumed.withNetwork(trainable(resumed.network()));
     Map<String, String> properties = new HashMap<>(model.properties());
@@ -147,7 +147,7 @@ final class Run {
       History history = trainer.fit(training, epochs());
       console.clearStatus();
       Model model =
-          Checkpoints.finished(start, trainer.state(), history.converged() || isSolvedBy(trainer));
+          RunRecord.finished(start, trainer.state(), history.converged() || isSolvedBy(trainer));
       if (checkpoints != null) {
         checkpoints.finish(model);
       }

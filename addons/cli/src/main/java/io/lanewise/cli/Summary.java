@@ -57,8 +57,8 @@ record Summary(
 
   /** Adds how the model was trained, as far as it remembers. */
   static void addHistory(JsonObject json, Model model) {
-    json.addProperty("epochs", Checkpoints.epochs(model));
-    json.addProperty("converged", Checkpoints.converged(model));
+    json.addProperty("epochs", RunRecord.epochs(model));
+    json.addProperty("converged", RunRecord.converged(model));
   }
 
   String scoredRows() {
@@ -91,7 +91,7 @@ record Summary(
                 + ", schedule "
                 + settings.get("schedule")
                 + (dropout.equals("0.0") ? "" : ", dropout " + dropout)),
-        new Fact("epochs", Text.count(Checkpoints.epochs(model)) + "; " + outcome()),
+        new Fact("epochs", Text.count(RunRecord.epochs(model)) + "; " + outcome()),
         new Fact(
             "speed",
             Text.count(Math.round(history.rowsPerSecond()))
@@ -117,11 +117,11 @@ record Summary(
           case TARGET_ERROR -> "converged: the target error is reached";
           case NO_IMPROVEMENT -> "converged: the loss stopped falling";
           case EPOCH_LIMIT, CANCELLED ->
-              Checkpoints.converged(model)
+              RunRecord.converged(model)
                   ? "converged: no training row is misclassified"
                   : hasGoal ? "did not converge within the limit" : "ran to the limit";
         };
-    boolean earlier = history.keptEpoch() != Checkpoints.epochs(model);
+    boolean earlier = history.keptEpoch() != RunRecord.epochs(model);
     return outcome + (earlier ? "; kept the best, epoch " + history.keptEpoch() : "");
   }
 

@@ -114,7 +114,7 @@ final class TrainCommand implements Action {
         resume == null ? null : target.withTarget(ModelFiles.load(resume, List.of()), console);
     boolean sameRun =
         resumed != null
-            && Checkpoints.plannedEpochs(resumed) > 0
+            && RunRecord.plannedEpochs(resumed) > 0
             && options.keepsEpochsOf(resumed.properties());
     TrainingOptions given = resumed == null ? options : options.over(resumed.properties(), sameRun);
     Encoding encoding = resumed == null ? null : resumed.encoding();
