@@ -5,7 +5,6 @@ import static io.lanewise.data.TableException.quote;
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Spelling;
 import java.io.IOException;
-import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -30,7 +29,7 @@ final class LibsvmSource extends Source {
 
   int count;
 
-  private final Tokens tokens;
+  private final LibsvmTokens tokens;
   private final Missing missing;
   private final boolean ignoresExtra;
   private final int firstIndex;
@@ -47,7 +46,7 @@ final class LibsvmSource extends Source {
     if (start.indexOf(':') < 0) {
       return false;
     }
-    Tokens tokens = new Tokens(new StringReader(start), 0);
+    LibsvmTokens tokens = new LibsvmTokens(new StringReader(start), 0);
     for (int i = 0; i < LINES_TO_RECOGNISE && tokens.nextLine(); i++) {
       for (int position = 0; tokens.next(); position++) {
         String token = tokens.toString();
@@ -70,7 +69,7 @@ final class LibsvmSource extends Source {
   LibsvmSource(Input input, Text text, TableReader options, @Nullable Encoding model)
       throws IOException {
     super(input);
-    tokens = new Tokens(text, text.skippedLines());
+    tokens = new LibsvmTokens(text, text.skippedLines());
     missing = new Missing(options.missing);
     ignoresExtra = model != null && !model.isIdentity();
     int first = 1;
@@ -226,93 +225,5 @@ final class LibsvmSource extends Source {
   @Override
   double progress() {
     return 1 - (double) waiting.size() / total;
-  }
-
-  /** The words of each line, up to any comment. */
-  private static final class Tokens {
-    private static final int END = -1;
-
-    char[] chars = new char[64];
-    int length;
-    long line;
-
-    private final Reader text;
-    private final char[] buffer = new char[1 << 13];
-    private int position;
-    private int limit;
-    private int current = '\n';
-
-    Tokens(Reader text, long skippedLines) {
-      this.text = text;
-      this.line = skippedLines;
-    }
-
-    boolean nextLine() throws IOException {
-      while (!atLineEnd()) {
-        advance();
-      }
-      boolean carriageReturn = current == '\r';
-      advance();
-      if (carriageReturn && current == '\n') {
-        advance();
-      }
-      line++;
-      return current != END;
-    }
-
-    /** Reads the line's next word; one past the limit is cut off just beyond it. */
-    boolean next() throws IOException {
-      while (!atLineEnd() && Spelling.isPadding((char) current)) {
-        advance();
-      }
-      length = 0;
-      while (current != END
-          && current != '#'
-          && !Spelling.isPadding((char) current)
-          && length <= Limits.CELL_CHARS) {
-        chars = length < chars.length ? chars : Arrays.copyOf(chars, 2 * length);
-        chars[length++] = (char) current;
-        advance();
-      }
-      return length > 0;
-    }
-
-    int colon() {
-      for (int i = 0; i < length; i++) {
-        if (chars[i] == ':') {
-          return i;
-        }
-      }
-      return -1;
-    }
-
-    /** The number before the colon, capped just past the limit; -1 if it is not digits. */
-    int index(int colon) {
-      int index = 0;
-      for (int i = 0; i < colon; i++) {
-        if (!Numbers.isDigit(chars[i])) {
-          return -1;
-        }
-        index = Math.min(index * 10 + chars[i] - '0', Limits.LIBSVM_INDEX + 1);
-      }
-      return index;
-    }
-
-    private boolean atLineEnd() {
-      return current == '\n' || current == '\r' || current == END;
-    }
-
-    private void advance() throws IOException {
-      if (position == limit) {
-        position = 0;
-        limit = Math.max(0, text.read(buffer, 0, buffer.length));
-      }
-      current = position < limit ? buffer[position++] : END;
-    }
-
-    @Override
-    public String toString() {
-      return new String(chars, 0, length);
-    }
   }
 }
