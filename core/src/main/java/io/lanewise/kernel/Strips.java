@@ -30,10 +30,13 @@ final class Strips {
         && cost(lanes, rows, depth, width, 0.1) < 1;
   }
 
-  /** The time as a multiple of the dense tiles', if a share of A is not zero. Fitted on Zen 5. */
+  /**
+   * The time as a multiple of the dense tiles', if a share of A is not zero. It is the mean of fits
+   * on Zen 4 and Zen 5, which differ most for few rows.
+   */
   static double cost(int lanes, int rows, int depth, int width, double share) {
     int vectors = (width(lanes, width) + lanes - 1) / lanes;
     // Marking A, copying B, and starting and storing the sums; few chains wait on their FMAs.
-    return 0.23 + 7.0 / rows + 10.0 / depth + share * Math.max(1.17, 7.5 / vectors);
+    return 0.2 + 5.0 / rows + 9.0 / depth + share * Math.max(1.17, 7.5 / vectors);
   }
 }
