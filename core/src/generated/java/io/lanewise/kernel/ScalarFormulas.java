@@ -50,19 +50,19 @@ abstract class ScalarFormulas implements Formulas {
   public final void tanh(float[] in, float[] out, int count) {
     for (int i = 0; i < count; i++) {
       float v0 = in[i];
-      float v1 = Math.max(v0, -8.05043602f);
-      float v2 = Math.min(v1, 8.05043602f);
-      float v3 = v2 * v2;
-      float v4 = fma(1.49031258E-8f, v3, 0.0000216831395f);
-      float v5 = fma(v4, v3, 0.00355952489f);
-      float v6 = fma(v5, v3, 0.134345353f);
-      float v7 = fma(v6, v3, 1f);
-      float v8 = fma(8.39638290E-7f, v3, 0.000339104328f);
-      float v9 = fma(v8, v3, 0.0261191651f);
-      float v10 = fma(v9, v3, 0.467678636f);
-      float v11 = fma(v10, v3, 1f);
-      float v12 = v2 * v7;
-      float v13 = v12 / v11;
+      float v1 = Math.max(-8.05043602f, Math.min(v0, 8.05043602f));
+      float v2 = v1 * v1;
+      float v3 = fma(1.49031258E-8f, v2, 0.0000216831395f);
+      float v4 = fma(v3, v2, 0.00355952489f);
+      float v5 = fma(v4, v2, 0.134345353f);
+      float v6 = fma(v5, v2, 1f);
+      float v7 = fma(8.39638290E-7f, v2, 0.000339104328f);
+      float v8 = fma(v7, v2, 0.0261191651f);
+      float v9 = fma(v8, v2, 0.467678636f);
+      float v10 = fma(v9, v2, 1f);
+      float v11 = v1 * v6;
+      float v12 = v11 / v10;
+      float v13 = v12;
       out[i] = v13;
     }
   }

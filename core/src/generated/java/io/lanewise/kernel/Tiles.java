@@ -136,23 +136,42 @@ final class Tiles {
     int o5 = cAt + 5 * cStride;
     int o6 = cAt + 6 * cStride;
     int o7 = cAt + 7 * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-    c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-    c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-    c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+      c7_1.intoArray(c, o7 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
+    }
   }
 
   static void full7x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
@@ -269,21 +288,38 @@ final class Tiles {
     int o4 = cAt + 4 * cStride;
     int o5 = cAt + 5 * cStride;
     int o6 = cAt + 6 * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-    c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+    }
   }
 
   static void full6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
@@ -387,19 +423,34 @@ final class Tiles {
     int o3 = cAt + 3 * cStride;
     int o4 = cAt + 4 * cStride;
     int o5 = cAt + 5 * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    }
   }
 
   static void full5x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
@@ -490,17 +541,30 @@ final class Tiles {
     int o2 = cAt + 2 * cStride;
     int o3 = cAt + 3 * cStride;
     int o4 = cAt + 4 * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+    }
   }
 
   static void whole6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
@@ -555,19 +619,34 @@ final class Tiles {
     int o3 = cAt + 3 * cStride;
     int o4 = cAt + 4 * cStride;
     int o5 = cAt + 5 * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    }
   }
 
   static void part6x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -626,19 +705,34 @@ final class Tiles {
     int o3 = cAt + Math.min(3, last) * cStride;
     int o4 = cAt + Math.min(4, last) * cStride;
     int o5 = cAt + Math.min(5, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    }
   }
 
   static void part4x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -681,15 +775,26 @@ final class Tiles {
     int o1 = cAt + Math.min(1, last) * cStride;
     int o2 = cAt + Math.min(2, last) * cStride;
     int o3 = cAt + Math.min(3, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    }
   }
 
   static void part8x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
@@ -747,15 +852,26 @@ final class Tiles {
     int o5 = cAt + Math.min(5, last) * cStride;
     int o6 = cAt + Math.min(6, last) * cStride;
     int o7 = cAt + Math.min(7, last) * cStride;
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-    c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-    c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-    c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-    c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-    c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-    c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    }
   }
 
   static void transposed8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
@@ -1095,23 +1211,42 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 1 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 0 * LANES);
-      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 1 * LANES);
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
+        c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
+        c6_0.intoArray(c, o + 6 * PANEL + 0 * LANES);
+        c6_1.intoArray(c, o + 6 * PANEL + 1 * LANES);
+        c7_0.intoArray(c, o + 7 * PANEL + 0 * LANES);
+        c7_1.intoArray(c, o + 7 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
+        c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
+        c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 0 * LANES);
+        c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 1 * LANES);
+        c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 0 * LANES);
+        c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 1 * LANES);
+      }
     }
   }
 
@@ -1149,15 +1284,26 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+      }
     }
   }
 
@@ -1170,8 +1316,12 @@ final class Tiles {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    }
   }
 
   static void listed1x2(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1185,9 +1335,14 @@ final class Tiles {
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    }
   }
 
   static void listed1x3(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1204,10 +1359,16 @@ final class Tiles {
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    }
   }
 
   static void listed1x4(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1226,11 +1387,18 @@ final class Tiles {
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    }
   }
 
   static void listed1x5(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1252,12 +1420,20 @@ final class Tiles {
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    }
   }
 
   static void listed1x6(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1281,13 +1457,22 @@ final class Tiles {
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_5.intoArray(c, cAt + 5 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    }
   }
 
   static void listed1x7(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1314,14 +1499,24 @@ final class Tiles {
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_5.intoArray(c, cAt + 5 * LANES);
+      c0_6.intoArray(c, cAt + 6 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+    }
   }
 
   static void listed1x8(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1350,15 +1545,26 @@ final class Tiles {
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
       c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
-    c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_5.intoArray(c, cAt + 5 * LANES);
+      c0_6.intoArray(c, cAt + 6 * LANES);
+      c0_7.intoArray(c, cAt + 7 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+      c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+    }
   }
 
   static void listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1384,8 +1590,12 @@ final class Tiles {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+    }
   }
 
   static void row1x2(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1399,9 +1609,14 @@ final class Tiles {
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+    }
   }
 
   static void row1x3(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1418,10 +1633,16 @@ final class Tiles {
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+    }
   }
 
   static void row1x4(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1440,11 +1661,18 @@ final class Tiles {
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+    }
   }
 
   static void row1x5(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1466,12 +1694,20 @@ final class Tiles {
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+    }
   }
 
   static void row1x6(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1495,13 +1731,22 @@ final class Tiles {
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_5.intoArray(c, cAt + 5 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+    }
   }
 
   static void row1x7(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1528,14 +1773,24 @@ final class Tiles {
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_5.intoArray(c, cAt + 5 * LANES);
+      c0_6.intoArray(c, cAt + 6 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+    }
   }
 
   static void row1x8(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -1564,15 +1819,26 @@ final class Tiles {
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
       c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
     }
-    FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-    c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-    c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-    c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-    c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-    c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-    c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-    c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
-    c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_5.intoArray(c, cAt + 5 * LANES);
+      c0_6.intoArray(c, cAt + 6 * LANES);
+      c0_7.intoArray(c, cAt + 7 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+      c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+    }
   }
 
   static void row(int vectors, float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {

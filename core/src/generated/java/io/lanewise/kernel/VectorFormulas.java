@@ -54,19 +54,19 @@ abstract class VectorFormulas implements Formulas {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
-      FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -8.05043602f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -8.05043602f)));
-      FloatVector v2 = v1.blend(FloatVector.broadcast(FLOATS, 8.05043602f), v1.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 8.05043602f)));
-      FloatVector v3 = v2.mul(v2);
-      FloatVector v4 = FloatVector.broadcast(FLOATS, 1.49031258E-8f).fma(v3, FloatVector.broadcast(FLOATS, 0.0000216831395f));
-      FloatVector v5 = v4.fma(v3, FloatVector.broadcast(FLOATS, 0.00355952489f));
-      FloatVector v6 = v5.fma(v3, FloatVector.broadcast(FLOATS, 0.134345353f));
-      FloatVector v7 = v6.fma(v3, FloatVector.broadcast(FLOATS, 1f));
-      FloatVector v8 = FloatVector.broadcast(FLOATS, 8.39638290E-7f).fma(v3, FloatVector.broadcast(FLOATS, 0.000339104328f));
-      FloatVector v9 = v8.fma(v3, FloatVector.broadcast(FLOATS, 0.0261191651f));
-      FloatVector v10 = v9.fma(v3, FloatVector.broadcast(FLOATS, 0.467678636f));
-      FloatVector v11 = v10.fma(v3, FloatVector.broadcast(FLOATS, 1f));
-      FloatVector v12 = v2.mul(v7);
-      FloatVector v13 = v12.div(v11);
+      FloatVector v1 = v0;
+      FloatVector v2 = v1.mul(v1);
+      FloatVector v3 = FloatVector.broadcast(FLOATS, 1.49031258E-8f).fma(v2, FloatVector.broadcast(FLOATS, 0.0000216831395f));
+      FloatVector v4 = v3.fma(v2, FloatVector.broadcast(FLOATS, 0.00355952489f));
+      FloatVector v5 = v4.fma(v2, FloatVector.broadcast(FLOATS, 0.134345353f));
+      FloatVector v6 = v5.fma(v2, FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v7 = FloatVector.broadcast(FLOATS, 8.39638290E-7f).fma(v2, FloatVector.broadcast(FLOATS, 0.000339104328f));
+      FloatVector v8 = v7.fma(v2, FloatVector.broadcast(FLOATS, 0.0261191651f));
+      FloatVector v9 = v8.fma(v2, FloatVector.broadcast(FLOATS, 0.467678636f));
+      FloatVector v10 = v9.fma(v2, FloatVector.broadcast(FLOATS, 1f));
+      FloatVector v11 = v1.mul(v6);
+      FloatVector v12 = v11.div(v10);
+      FloatVector v13 = v12.blend(v0.reinterpretAsInts().and(IntVector.broadcast(INTS, 0x80000000)).or(IntVector.broadcast(INTS, 0x3f800000)).reinterpretAsFloats(), v0.abs().compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 8.05043602f)));
       v13.intoArray(out, i);
     }
   }

@@ -67,11 +67,14 @@ final class Functions {
   }
 
   static Value tanh(Value x) {
-    Value c = x.atLeast(x.constant(-TANH_LIMIT)).atMost(x.constant(TANH_LIMIT));
-    Value t = c.times(c);
-    Value p = t.polynomial(1, 0.134345353f, 0.00355952489f, 2.16831395e-5f, 1.49031258e-8f);
-    Value q = t.polynomial(1, 0.467678636f, 0.0261191651f, 0.000339104328f, 8.3963829e-7f);
-    return c.times(p).over(q);
+    return x.saturating(
+        TANH_LIMIT,
+        c -> {
+          Value t = c.times(c);
+          Value p = t.polynomial(1, 0.134345353f, 0.00355952489f, 2.16831395e-5f, 1.49031258e-8f);
+          Value q = t.polynomial(1, 0.467678636f, 0.0261191651f, 0.000339104328f, 8.3963829e-7f);
+          return c.times(p).over(q);
+        });
   }
 
   static Value softplus(Value x) {

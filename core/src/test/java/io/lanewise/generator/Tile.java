@@ -185,17 +185,19 @@ final class Tile {
   }
 
   private void storeFloored(String row) {
+    String store = ".intoArray(c, " + row + " + {v} * LANES);";
+    add("if (floor == Products.NO_FLOOR) {");
+    add("c{r}_{v}" + store);
+    add("} else {");
     // C2 repeats a bare broadcast at each use; the result of an addition stays in a register.
     add("FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));");
-    add(
-        "c{r}_{v}.blend(low, c{r}_{v}.compare(VectorOperators.LT, low)).intoArray(c, "
-            + row
-            + " + {v} * LANES);");
+    add("c{r}_{v}.blend(low, c{r}_{v}.compare(VectorOperators.LT, low))" + store);
+    add("}");
   }
 
   /** Adds a line for each row if it has {r}, and for each vector if it has {v}. */
   private void add(String template) {
-    indent -= template.equals("}") ? 1 : 0;
+    indent -= template.startsWith("}") ? 1 : 0;
     for (int r = 0; r < (template.contains("{r}") ? rows : 1); r++) {
       for (int v = 0; v < (template.contains("{v}") ? vectors : 1); v++) {
         lines.add("  ".repeat(indent) + template.replace("{r}", "" + r).replace("{v}", "" + v));

@@ -1,5 +1,7 @@
 package io.lanewise.generator;
 
+import java.util.function.UnaryOperator;
+
 /**
  * A float, int or condition inside a formula, with its spelling in scalar and in vector code.
  *
@@ -113,6 +115,25 @@ record Value(Formula formula, Type type, String scalar, String vector) {
         "Math.min(%s, %s)",
         "%1$s.blend(%2$s, %1$s.compare(VectorOperators.GT, %2$s))",
         ceiling);
+  }
+
+  /**
+   * An odd function that is exactly 1 at {@code limit}, and is to stay there. Scalar code clamps the
+   * argument, which the JIT can vectorise; vector code mends the result, which takes less time.
+   */
+  Value saturating(float limit, UnaryOperator<Value> function) {
+    Value clamped = apply(type, "Math.max(-%2$s, Math.min(%1$s, %2$s))", "%1$s", constant(limit));
+    return function
+        .apply(clamped)
+        .apply(
+            type,
+            "%1$s",
+            "%1$s.blend(%2$s.reinterpretAsInts().and(%4$s).or(%5$s).reinterpretAsFloats(),"
+                + " %2$s.abs().compare(VectorOperators.GT, %3$s))",
+            this,
+            constant(limit),
+            formula.intConstant(Float.floatToRawIntBits(-0f)),
+            formula.intConstant(Float.floatToRawIntBits(1f)));
   }
 
   /** Zero where the magnitude is under {@code least}: subnormals are slow on some processors. */
