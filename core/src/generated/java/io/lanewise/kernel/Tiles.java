@@ -797,6 +797,76 @@ final class Tiles {
     }
   }
 
+  static void whole8x1(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    int a6 = aAt + 6 * aStride;
+    int a7 = aAt + 7 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c1_0 = s0;
+    FloatVector c2_0 = s0;
+    FloatVector c3_0 = s0;
+    FloatVector c4_0 = s0;
+    FloatVector c5_0 = s0;
+    FloatVector c6_0 = s0;
+    FloatVector c7_0 = s0;
+    for (int k = 0; k < depth; k++) {
+      {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    int o6 = cAt + 6 * cStride;
+    int o7 = cAt + 7 * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    }
+  }
+
   static void part8x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
     int a0 = aAt + Math.min(0, last) * aStride;
     int a1 = aAt + Math.min(1, last) * aStride;
@@ -871,6 +941,51 @@ final class Tiles {
       c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
       c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
       c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    }
+  }
+
+  static void part4x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
+    int a0 = aAt + Math.min(0, last) * aStride;
+    int a1 = aAt + Math.min(1, last) * aStride;
+    int a2 = aAt + Math.min(2, last) * aStride;
+    int a3 = aAt + Math.min(3, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    int s3 = startAt + Math.min(3, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    for (int k = 0; k < depth; k++) {
+      {
+        int p = bAt + k * bStride;
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+      }
+    }
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    int o3 = cAt + Math.min(3, last) * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
     }
   }
 
@@ -1153,7 +1268,414 @@ final class Tiles {
     }
   }
 
+  static void across1x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 1) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
+  static void across2x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 2) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
+  static void across3x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 3) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
+  static void across4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 4) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
+  static void across5x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 5) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector s4 = FloatVector.broadcast(FLOATS, a[biasAt + row + 4]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      FloatVector c4_0 = s4;
+      FloatVector c4_1 = s4;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
+  static void across6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 6) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector s4 = FloatVector.broadcast(FLOATS, a[biasAt + row + 4]);
+      FloatVector s5 = FloatVector.broadcast(FLOATS, a[biasAt + row + 5]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      FloatVector c4_0 = s4;
+      FloatVector c4_1 = s4;
+      FloatVector c5_0 = s5;
+      FloatVector c5_1 = s5;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
+        c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
+        c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
+  static void across7x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int row = 0; row < rows; row += 7) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector s4 = FloatVector.broadcast(FLOATS, a[biasAt + row + 4]);
+      FloatVector s5 = FloatVector.broadcast(FLOATS, a[biasAt + row + 5]);
+      FloatVector s6 = FloatVector.broadcast(FLOATS, a[biasAt + row + 6]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      FloatVector c4_0 = s4;
+      FloatVector c4_1 = s4;
+      FloatVector c5_0 = s5;
+      FloatVector c5_1 = s5;
+      FloatVector c6_0 = s6;
+      FloatVector c6_1 = s6;
+      for (int k = 0; k < depth; k++) {
+        {
+          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor == Products.NO_FLOOR) {
+        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
+        c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
+        c6_0.intoArray(c, o + 6 * PANEL + 0 * LANES);
+        c6_1.intoArray(c, o + 6 * PANEL + 1 * LANES);
+      } else {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
+        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
+        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
+        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
+        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
+        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
+        c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
+        c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 0 * LANES);
+        c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 1 * LANES);
+      }
+    }
+  }
+
   static void across8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int row = 0; row < rows; row += 8) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
@@ -1250,60 +1772,17 @@ final class Tiles {
     }
   }
 
-  static void across4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
-    for (int row = 0; row < rows; row += 4) {
-      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
-      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
-      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
-      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
-      FloatVector c0_0 = s0;
-      FloatVector c0_1 = s0;
-      FloatVector c1_0 = s1;
-      FloatVector c1_1 = s1;
-      FloatVector c2_0 = s2;
-      FloatVector c2_1 = s2;
-      FloatVector c3_0 = s3;
-      FloatVector c3_1 = s3;
-      for (int k = 0; k < depth; k++) {
-        {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-        }
-      }
-      int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
-      } else {
-        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
-      }
+  static void across(int size, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    switch (size) {
+      case 1 -> { across1x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 2 -> { across2x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 3 -> { across3x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 4 -> { across4x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 5 -> { across5x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 6 -> { across6x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 7 -> { across7x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 8 -> { across8x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      default -> throw new AssertionError(size);
     }
   }
 
@@ -1567,8 +2046,8 @@ final class Tiles {
     }
   }
 
-  static void listed(int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    switch (vectors) {
+  static void listed(int size, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    switch (size) {
       case 1 -> { listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
       case 2 -> { listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
       case 3 -> { listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
@@ -1577,84 +2056,88 @@ final class Tiles {
       case 6 -> { listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
       case 7 -> { listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
       case 8 -> { listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      default -> throw new AssertionError(vectors);
+      default -> throw new AssertionError(size);
     }
   }
 
-  static void row1x1(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
-      int p0 = bAt + 0 * panelStride + k * lastStride;
+  static void row1x1(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 0 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    for (int k = 0, p0 = bAt + 0 * panelStride; k < count; k++, p0 += lastStride) {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
     }
   }
 
-  static void row1x2(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
-      int p0 = bAt + 0 * panelStride + k * lastStride;
+  static void row1x2(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 0 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    for (int k = 0, p0 = bAt + 0 * panelStride; k < count; k++, p0 += lastStride) {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
     }
   }
 
-  static void row1x3(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
+  static void row1x3(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 1 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
+    for (int k = 0, p1 = bAt + 1 * panelStride; k < count; k++, p1 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
-      int p1 = bAt + 1 * panelStride + k * lastStride;
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
+      c0_2.intoArray(c, column + 2 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
     }
   }
 
-  static void row1x4(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
+  static void row1x4(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 1 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, b, column + 3 * LANES);
+    for (int k = 0, p1 = bAt + 1 * panelStride; k < count; k++, p1 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
-      int p1 = bAt + 1 * panelStride + k * lastStride;
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
@@ -1662,31 +2145,32 @@ final class Tiles {
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
+      c0_2.intoArray(c, column + 2 * LANES);
+      c0_3.intoArray(c, column + 3 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
     }
   }
 
-  static void row1x5(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
+  static void row1x5(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 2 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, b, column + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, b, column + 4 * LANES);
+    for (int k = 0, p2 = bAt + 2 * panelStride; k < count; k++, p2 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
       int p1 = bAt + 1 * panelStride + k * PANEL;
-      int p2 = bAt + 2 * panelStride + k * lastStride;
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
@@ -1695,34 +2179,35 @@ final class Tiles {
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
+      c0_2.intoArray(c, column + 2 * LANES);
+      c0_3.intoArray(c, column + 3 * LANES);
+      c0_4.intoArray(c, column + 4 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
     }
   }
 
-  static void row1x6(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
-    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
+  static void row1x6(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 2 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, b, column + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, b, column + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, b, column + 5 * LANES);
+    for (int k = 0, p2 = bAt + 2 * panelStride; k < count; k++, p2 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
       int p1 = bAt + 1 * panelStride + k * PANEL;
-      int p2 = bAt + 2 * panelStride + k * lastStride;
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
@@ -1732,38 +2217,39 @@ final class Tiles {
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-      c0_5.intoArray(c, cAt + 5 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
+      c0_2.intoArray(c, column + 2 * LANES);
+      c0_3.intoArray(c, column + 3 * LANES);
+      c0_4.intoArray(c, column + 4 * LANES);
+      c0_5.intoArray(c, column + 5 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, column + 5 * LANES);
     }
   }
 
-  static void row1x7(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
-    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
-    FloatVector c0_6 = FloatVector.fromArray(FLOATS, start, startAt + 6 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
+  static void row1x7(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 3 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, b, column + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, b, column + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, b, column + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, b, column + 6 * LANES);
+    for (int k = 0, p3 = bAt + 3 * panelStride; k < count; k++, p3 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
       int p1 = bAt + 1 * panelStride + k * PANEL;
       int p2 = bAt + 2 * panelStride + k * PANEL;
-      int p3 = bAt + 3 * panelStride + k * lastStride;
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
@@ -1774,41 +2260,42 @@ final class Tiles {
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-      c0_5.intoArray(c, cAt + 5 * LANES);
-      c0_6.intoArray(c, cAt + 6 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
+      c0_2.intoArray(c, column + 2 * LANES);
+      c0_3.intoArray(c, column + 3 * LANES);
+      c0_4.intoArray(c, column + 4 * LANES);
+      c0_5.intoArray(c, column + 5 * LANES);
+      c0_6.intoArray(c, column + 6 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, column + 5 * LANES);
+      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, column + 6 * LANES);
     }
   }
 
-  static void row1x8(float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
-    FloatVector c0_4 = FloatVector.fromArray(FLOATS, start, startAt + 4 * LANES);
-    FloatVector c0_5 = FloatVector.fromArray(FLOATS, start, startAt + 5 * LANES);
-    FloatVector c0_6 = FloatVector.fromArray(FLOATS, start, startAt + 6 * LANES);
-    FloatVector c0_7 = FloatVector.fromArray(FLOATS, start, startAt + 7 * LANES);
-    for (int i = 0; i < count; i++) {
-      int k = i;
+  static void row1x8(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    float[] b = w.values;
+    int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;
+    int lastStride = Math.min(PANEL, w.outputs - column - 3 * PANEL);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, b, column + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, b, column + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, b, column + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, b, column + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, b, column + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, b, column + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, b, column + 7 * LANES);
+    for (int k = 0, p3 = bAt + 3 * panelStride; k < count; k++, p3 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
       int p1 = bAt + 1 * panelStride + k * PANEL;
       int p2 = bAt + 2 * panelStride + k * PANEL;
-      int p3 = bAt + 3 * panelStride + k * lastStride;
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
@@ -1820,38 +2307,38 @@ final class Tiles {
       c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
     }
     if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-      c0_5.intoArray(c, cAt + 5 * LANES);
-      c0_6.intoArray(c, cAt + 6 * LANES);
-      c0_7.intoArray(c, cAt + 7 * LANES);
+      c0_0.intoArray(c, column + 0 * LANES);
+      c0_1.intoArray(c, column + 1 * LANES);
+      c0_2.intoArray(c, column + 2 * LANES);
+      c0_3.intoArray(c, column + 3 * LANES);
+      c0_4.intoArray(c, column + 4 * LANES);
+      c0_5.intoArray(c, column + 5 * LANES);
+      c0_6.intoArray(c, column + 6 * LANES);
+      c0_7.intoArray(c, column + 7 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
-      c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
+      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
+      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, column + 5 * LANES);
+      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, column + 6 * LANES);
+      c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, column + 7 * LANES);
     }
   }
 
-  static void row(int vectors, float[] a, int aAt, int count, float[] b, int bAt, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    switch (vectors) {
-      case 1 -> { row1x1(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 2 -> { row1x2(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 3 -> { row1x3(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 4 -> { row1x4(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 5 -> { row1x5(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 6 -> { row1x6(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 7 -> { row1x7(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 8 -> { row1x8(a, aAt, count, b, bAt, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      default -> throw new AssertionError(vectors);
+  static void row(int size, Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    switch (size) {
+      case 1 -> { row1x1(w, column, a, aAt, floor, c); }
+      case 2 -> { row1x2(w, column, a, aAt, floor, c); }
+      case 3 -> { row1x3(w, column, a, aAt, floor, c); }
+      case 4 -> { row1x4(w, column, a, aAt, floor, c); }
+      case 5 -> { row1x5(w, column, a, aAt, floor, c); }
+      case 6 -> { row1x6(w, column, a, aAt, floor, c); }
+      case 7 -> { row1x7(w, column, a, aAt, floor, c); }
+      case 8 -> { row1x8(w, column, a, aAt, floor, c); }
+      default -> throw new AssertionError(size);
     }
   }
 
@@ -2065,16 +2552,16 @@ final class Tiles {
     c0_9.intoArray(own, cAt + 9 * LANES);
   }
 
-  static void marked(int vectors, float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt, int startAt, int startStride, int cAt) {
-    switch (vectors) {
-      case 4 -> { for (int row = 0; row < rows; row++) marked1x4(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      case 5 -> { for (int row = 0; row < rows; row++) marked1x5(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      case 6 -> { for (int row = 0; row < rows; row++) marked1x6(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      case 7 -> { for (int row = 0; row < rows; row++) marked1x7(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      case 8 -> { for (int row = 0; row < rows; row++) marked1x8(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      case 9 -> { for (int row = 0; row < rows; row++) marked1x9(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      case 10 -> { for (int row = 0; row < rows; row++) marked1x10(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
-      default -> throw new AssertionError(vectors);
+  static void marked(int size, float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt, int startAt, int startStride, int cAt) {
+    switch (size) {
+      case 4 -> { for (int row = 0; row < rows; row++) marked1x4(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      case 5 -> { for (int row = 0; row < rows; row++) marked1x5(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      case 6 -> { for (int row = 0; row < rows; row++) marked1x6(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      case 7 -> { for (int row = 0; row < rows; row++) marked1x7(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      case 8 -> { for (int row = 0; row < rows; row++) marked1x8(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      case 9 -> { for (int row = 0; row < rows; row++) marked1x9(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      case 10 -> { for (int row = 0; row < rows; row++) marked1x10(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
+      default -> throw new AssertionError(size);
     }
   }
 

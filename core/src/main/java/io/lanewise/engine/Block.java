@@ -5,6 +5,7 @@ import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.spi.Step;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's buffers, and the forward pass over them. A block of rows goes through all steps
@@ -44,6 +45,10 @@ public final class Block {
   private final Plan plan;
   private final float[][] values;
   private final Operation[] operations;
+
+  /** The operations if the plan is a chain; otherwise null. */
+  private final DenseOperation @Nullable [] chain;
+
   private float[] scattered = NO_INPUT;
 
   public Block(Plan plan, Kernels kernels, int capacity) {
@@ -73,6 +78,8 @@ public final class Block {
               ? new DenseOperation(dense, i, grouping, this)
               : Operations.bind(plan.steps.get(i), this, values[i + 1]);
     }
+    chain =
+        plan.isChain ? Arrays.copyOf(operations, operations.length, DenseOperation[].class) : null;
   }
 
   /** Makes the scratch that only some rows need, which is otherwise made on first use. */
@@ -86,6 +93,21 @@ public final class Block {
 
   /** Scores any number of rows, a block at a time. The ranges must be valid. */
   public void predict(float[] in, int inAt, float[] out, int outAt, int rows) {
+    if (rows != 1 || chain == null) {
+      predictBlocks(in, inAt, out, outAt, rows);
+      return;
+    }
+    // A small network takes so little time that the bookkeeping of blocks would show.
+    float[] value = in;
+    int at = inAt;
+    for (DenseOperation layer : chain) {
+      value = layer.runRow(value, at);
+      at = 0;
+    }
+    System.arraycopy(value, 0, out, outAt, plan.outputs());
+  }
+
+  private void predictBlocks(float[] in, int inAt, float[] out, int outAt, int rows) {
     input = in;
     try {
       for (int done = 0, count; done < rows; done += count) {

@@ -3,12 +3,14 @@ package io.lanewise.engine;
 import io.lanewise.Activation;
 import io.lanewise.kernel.Across;
 import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Weights;
 import io.lanewise.spi.Step;
 
 /** Equations 4.2 and 4.3 for a block of rows: U = f(X·Wᵀ + b). */
 final class DenseOperation implements Operation {
   private final Block block;
+  private final Kernels kernels;
   private final int source;
   private final Weights weights;
   private final Activation activation;
@@ -18,23 +20,25 @@ final class DenseOperation implements Operation {
   private final boolean across;
   private final boolean enters;
   private final boolean leaves;
-  private final boolean noZeros;
+  private final boolean neverScans;
 
   /** The lone rows to go before the next is scanned for zeros. */
   private int unscanned;
 
   DenseOperation(PackedDense step, int index, Grouping grouping, Block block) {
     this.block = block;
+    kernels = block.kernels;
     out = block.value(index + 1);
     source = step.source();
     weights = step.packedFor(block.kernels);
     activation = step.activation();
     floor = Activations.floor(activation);
     fused = Activations.isFused(activation);
-    noZeros =
-        source > 0
-            && block.step(source - 1) instanceof Step.Dense before
-            && before.activation().kind() != Activation.Kind.RELU;
+    neverScans =
+        weights.inputs < Products.LEAST_SCANNED
+            || (source > 0
+                && block.step(source - 1) instanceof Step.Dense before
+                && before.activation().kind() != Activation.Kind.RELU);
     across = grouping.isAcross(index);
     enters = !grouping.staysGrouped(source);
     leaves = !grouping.staysGrouped(index + 1) && weights.outputs > 1;
@@ -54,6 +58,17 @@ final class DenseOperation implements Operation {
     } else {
       block.products.forward(weights, in, inAt, rows, floor, out);
     }
+    activate(rows);
+  }
+
+  /** As {@link #run} for one row that is given; returns the buffer that holds the result. */
+  float[] runRow(float[] in, int inAt) {
+    sumOneRow(in, inAt);
+    activate(1);
+    return out;
+  }
+
+  private void activate(int rows) {
     if (!fused) {
       block.activations.forward(activation, out, out, rows, weights.outputs);
     }
@@ -61,8 +76,8 @@ final class DenseOperation implements Operation {
 
   /** Looks for zeros where there may be some; in the caller's rows, seldom once there are few. */
   private void sumOneRow(float[] in, int inAt) {
-    if (noZeros || unscanned-- > 0) {
-      block.products.forwardListed(weights, in, inAt, null, weights.inputs, floor, out, 0);
+    if (neverScans || unscanned-- > 0) {
+      kernels.multiplyRow(weights, in, inAt, floor, out);
       return;
     }
     int count = block.products.forwardRow(weights, in, inAt, floor, out, 0);
@@ -70,7 +85,6 @@ final class DenseOperation implements Operation {
   }
 
   private void sumAcross(float[] in, int inAt, int rows) {
-    Kernels kernels = block.kernels;
     if (enters && source == 0 && weights.inputs < kernels.lanes()) {
       // The caller's array has no slack.
       System.arraycopy(in, inAt, block.leaving, 0, rows * weights.inputs);

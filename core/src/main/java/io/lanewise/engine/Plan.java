@@ -33,6 +33,9 @@ public final class Plan {
   /** Whether a step needs the input in a buffer; dense steps read the caller's array. */
   final boolean copiesInput;
 
+  /** Whether each step is dense and reads the one before. */
+  final boolean isChain;
+
   final int mostDenseInputs;
   private final int blockRows;
   private final long parameters;
@@ -49,6 +52,7 @@ public final class Plan {
     widths[0] = requireWidth("the input", inputs);
     int[] lastReader = new int[widths.length];
     boolean copies = false;
+    boolean chain = true;
     int mostInputs = 0;
     long count = 0;
     for (int i = 0; i < this.steps.size(); i++) {
@@ -61,6 +65,7 @@ public final class Plan {
         lastReader[source] = i;
         copies |= source == 0 && !(step instanceof Step.Dense);
       }
+      chain &= step instanceof Step.Dense layer && layer.source() == i;
       Operations.check(step, i, widths);
       widths[i + 1] = requireWidth("a step", step.width());
       if (step instanceof Step.Dense dense) {
@@ -69,6 +74,7 @@ public final class Plan {
       }
     }
     copiesInput = copies;
+    isChain = chain;
     mostDenseInputs = mostInputs;
     parameters = count;
     bufferOf = new int[widths.length];

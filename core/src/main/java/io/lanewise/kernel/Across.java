@@ -68,7 +68,7 @@ public final class Across {
     // The tile of a narrow last panel waits for its loads; tiles across outputs have more set-up.
     double ragged = outputs % (2 * lanes) == 0 ? 0 : 0.35;
     double acrossOutputs = inputs * (vectors + ragged) + 8 * vectors;
-    return acrossOutputs - (inputs + 2.0) * Products.roundUp(outputs, 4) / lanes;
+    return acrossOutputs - (inputs + 2.0) * Math.max(outputs, 4) / lanes;
   }
 
   /** The time to enter or leave this form, in the same unit. One column is both forms at once. */

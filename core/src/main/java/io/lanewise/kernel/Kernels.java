@@ -1,7 +1,5 @@
 package io.lanewise.kernel;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * The arithmetic that each back end supplies. An instance may own scratch: one a thread.
  *
@@ -15,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Kernels use whole vectors and no masks. They may read up to {@link #SLACK} floats past the
  *       end of a row, and overwrite as many with junk, so arrays come from {@link #buffer}. Rows
  *       are written in order, so a row mends the junk of the one before. The exception is the A of
- *       {@link #multiply}, {@link #multiplyListed} and {@link #listNonZeros}, which is read exactly
- *       and may be a user's array.
+ *       {@link #multiply}, {@link #multiplyRow}, {@link #multiplyListed} and {@link #listNonZeros},
+ *       which is read exactly and may be a user's array.
  * </ul>
  */
 public interface Kernels extends Formulas {
@@ -79,7 +77,7 @@ public interface Kernels extends Formulas {
 
   /**
    * C = max(floor, bias + Aᵀ·B), where A is depth × rows without gaps, the bias of each row is in
-   * the same array, and B and C are two vectors wide. It may write three more rows of junk.
+   * the same array, and B and C are two vectors wide.
    */
   void multiplyAcross(
       float[] a,
@@ -93,16 +91,18 @@ public interface Kernels extends Formulas {
       float[] c,
       int cAt);
 
+  /** c = max(floor, a·Wᵀ + b) for one row. */
+  void multiplyRow(Weights w, float[] a, int aAt, float floor, float[] c);
+
   /**
    * c = max(floor, start + Σ a[k]·B[k]) over the first {@code count} indices k in {@code list}. B
    * may span several panels, {@code panelStride} apart; the rows of the last are {@code lastStride}
-   * apart. Without a list, it takes every k below {@code count}, and {@code bStride} must be the
-   * {@link #panelWidth}.
+   * apart.
    */
   void multiplyListed(
       float[] a,
       int aAt,
-      int @Nullable [] list,
+      int[] list,
       int count,
       float[] b,
       int bAt,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The three products of one layer in online training. It owns scratch: one a thread. */
 public final class OneRow {
-  /** Up to this many inputs, looking for zeros costs more than it saves. */
+  /** Up to this many inputs, looking for zeros costs more than it saves in both products. */
   private static final int MOST_UNSCANNED = 64;
 
   private final Kernels kernels;
@@ -43,10 +43,12 @@ public final class OneRow {
       out[0] = sum < floor ? floor : sum;
       return;
     }
-    if (inputs > MOST_UNSCANNED) {
-      count = kernels.listNonZeros(in, 0, inputs, list);
+    if (inputs <= MOST_UNSCANNED) {
+      kernels.multiplyRow(w, in, 0, floor, out);
+      return;
     }
-    products.forwardListed(w, in, 0, inputs > MOST_UNSCANNED ? list : null, count, floor, out, 0);
+    count = kernels.listNonZeros(in, 0, inputs, list);
+    products.forwardListed(w, in, 0, list, count, floor, out, 0);
   }
 
   /** out = δ·W. */

@@ -17,7 +17,7 @@ public final class Products {
   private static final int CACHED_WEIGHTS = 64 * 1024;
 
   /** Below this many inputs, looking for zeros costs more than it saves. */
-  private static final int LEAST_SCANNED = 48;
+  public static final int LEAST_SCANNED = 48;
 
   /** A weight costs this many times as much for a lone row as in a tile of several. */
   private static final int LONE_ROW_COST = 5;
@@ -57,6 +57,10 @@ public final class Products {
    * {@code out} is rows × outputs, from index 0.
    */
   public void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
+    if (rows == 1 && w.inputs < LEAST_SCANNED) {
+      kernels.multiplyRow(w, in, inAt, floor, out);
+      return;
+    }
     if (rows == 1) {
       forwardRow(w, in, inAt, floor, out, 0);
       return;
@@ -83,9 +87,8 @@ public final class Products {
 
   /** {@link #forward} for one row, without its zeros. Returns how many of its inputs counted. */
   public int forwardRow(Weights w, float[] in, int inAt, float floor, float[] out, int outAt) {
-    boolean scan = w.inputs >= LEAST_SCANNED;
-    int count = scan ? kernels.listNonZeros(in, inAt, w.inputs, list) : w.inputs;
-    forwardListed(w, in, inAt, scan ? list : null, count, floor, out, outAt);
+    int count = kernels.listNonZeros(in, inAt, w.inputs, list);
+    forwardListed(w, in, inAt, list, count, floor, out, outAt);
     return count;
   }
 
@@ -117,12 +120,12 @@ public final class Products {
     }
   }
 
-  /** {@link #forward} for one row whose values are zero unless listed; null lists all. */
+  /** {@link #forward} for one row whose values are zero unless listed. */
   public void forwardListed(
       Weights w,
       float[] in,
       int inAt,
-      int @Nullable [] listed,
+      int[] listed,
       int count,
       float floor,
       float[] out,

@@ -1,7 +1,6 @@
 package io.lanewise.kernel;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** The scalar back end: plain Java, both the fallback and the benchmarks' reference. */
 final class ScalarKernels extends ScalarFormulas implements Kernels {
@@ -90,10 +89,21 @@ final class ScalarKernels extends ScalarFormulas implements Kernels {
   }
 
   @Override
+  public void multiplyRow(Weights w, float[] a, int aAt, float floor, float[] c) {
+    System.arraycopy(w.values, 0, c, 0, w.outputs);
+    for (int column = 0; column < w.outputs; column += w.panelWidth) {
+      int width = w.widthAt(column);
+      ScalarProduct.addListed(
+          a, aAt, null, w.inputs, w.values, w.panelAt(column), width, width, c, column);
+    }
+    raise(c, 0, w.outputs, floor);
+  }
+
+  @Override
   public void multiplyListed(
       float[] a,
       int aAt,
-      int @Nullable [] list,
+      int[] list,
       int count,
       float[] b,
       int bAt,

@@ -4,8 +4,6 @@ import static io.lanewise.kernel.Species.LANES;
 import static io.lanewise.kernel.Species.MANY_REGISTERS;
 import static io.lanewise.kernel.Species.PANEL;
 
-import org.jspecify.annotations.Nullable;
-
 /** The products of the vector back end: it covers each with the tiles that fit the registers. */
 abstract class VectorProducts extends VectorFormulas implements Kernels {
   /** The height of the next tile of a full panel, by the rows left, such that none is wasted. */
@@ -50,7 +48,28 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
           width == PANEL && startStride == 0
               ? FULL_HEIGHTS[Math.min(left, FULL_HEIGHTS.length - 1)]
               : 0;
-      if (width <= LANES) {
+      if (width <= LANES && left >= 8 && startStride == 0) {
+        Tiles.whole8x1(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
+        row += 8;
+      } else if (width <= LANES && left <= 4) {
+        Tiles.part4x1(
+            a,
+            from,
+            aStride,
+            left - 1,
+            depth,
+            b,
+            bAt,
+            width,
+            start,
+            first,
+            startStride,
+            floor,
+            c,
+            to,
+            cStride);
+        row += 4;
+      } else if (width <= LANES) {
         Tiles.part8x1(
             a,
             from,
@@ -164,23 +183,38 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float floor,
       float[] c,
       int cAt) {
-    int tall = MANY_REGISTERS ? (rows + 3) & -8 : 0;
-    if (tall > 0) {
-      Tiles.across8x2(a, aAt, rows, tall, depth, b, bAt, biasAt, floor, c, cAt);
+    int height = MANY_REGISTERS ? 8 : 4;
+    // A tile of under four rows waits on its FMAs, so it shares with the one before if there is
+    // one.
+    int rest =
+        rows % height + (MANY_REGISTERS && rows > 8 && rows % 8 != 0 && rows % 8 < 4 ? 8 : 0);
+    int row = rows - rest;
+    if (row > 0) {
+      Tiles.across(height, a, aAt, rows, row, depth, b, bAt, biasAt, floor, c, cAt);
     }
-    if (tall < rows) {
-      Tiles.across4x2(
+    for (; row < rows; row += height) {
+      height = Products.evenPart(rows - row, 8);
+      Tiles.across(
+          height,
           a,
-          aAt + tall,
+          aAt + row,
           rows,
-          rows - tall,
+          height,
           depth,
           b,
           bAt,
-          biasAt + tall,
+          biasAt + row,
           floor,
           c,
-          cAt + tall * PANEL);
+          cAt + row * PANEL);
+    }
+  }
+
+  @Override
+  public void multiplyRow(Weights w, float[] a, int aAt, float floor, float[] c) {
+    for (int column = 0, vectors; column < w.outputs; column += vectors * LANES) {
+      vectors = nextPass(w.outputs - column);
+      Tiles.row(vectors, w, column, a, aAt, floor, c);
     }
   }
 
@@ -188,7 +222,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   public void multiplyListed(
       float[] a,
       int aAt,
-      int @Nullable [] list,
+      int[] list,
       int count,
       float[] b,
       int bAt,
@@ -202,33 +236,33 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float[] c,
       int cAt) {
     for (int column = 0, vectors; column < width; column += vectors * LANES) {
-      int left = (width - column + LANES - 1) / LANES;
-      // A pass of fewer than four vectors would wait on the latency of FMA.
-      vectors = left <= 8 ? left : left < 12 ? 6 : 8;
+      vectors = nextPass(width - column);
       int from = bAt + column / PANEL * panelStride;
-      int stride = vectors == left ? lastStride : bStride;
+      int stride = column + vectors * LANES >= width ? lastStride : bStride;
       int first = startAt + column;
       int to = cAt + column;
-      if (list == null) {
-        Tiles.row(vectors, a, aAt, count, b, from, panelStride, stride, start, first, floor, c, to);
-      } else {
-        Tiles.listed(
-            vectors,
-            a,
-            aAt,
-            list,
-            count,
-            b,
-            from,
-            bStride,
-            panelStride,
-            stride,
-            start,
-            first,
-            floor,
-            c,
-            to);
-      }
+      Tiles.listed(
+          vectors,
+          a,
+          aAt,
+          list,
+          count,
+          b,
+          from,
+          bStride,
+          panelStride,
+          stride,
+          start,
+          first,
+          floor,
+          c,
+          to);
     }
+  }
+
+  /** The vectors of a lone row to take next. Fewer than four would wait on the latency of FMA. */
+  private static int nextPass(int columns) {
+    int left = (columns + LANES - 1) >> Integer.numberOfTrailingZeros(LANES);
+    return left <= 8 ? left : left < 12 ? 6 : 8;
   }
 }

@@ -34,8 +34,8 @@ final class Tile {
         "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
             + " int panelStride, int lastStride, float[] start, int startAt, float floor,"
             + " float[] c, int cAt"),
-    /** As listed, over all of A: the constant stride lets C2 drop most bounds checks. */
-    ROW(LISTED.parameters.replace(" int[] list,", "").replace(" int bStride,", "")),
+    /** One row, over all of A. It has few arguments, because a small layer's call is short. */
+    ROW("Weights w, int column, float[] a, int aAt, float floor, float[] c"),
     /** One row, over the values of A whose bits are set; the rows of B are as wide as the tile. */
     MARKED("float[] own, int aAt, long marks, int bAt, int startAt, int cAt");
 
@@ -68,8 +68,8 @@ final class Tile {
       case PART -> tile.part();
       case TRANSPOSED -> tile.transposed();
       case ACROSS -> tile.across();
-      case LISTED -> tile.oneRow("list[i]", "bStride");
-      case ROW -> tile.oneRow("i", "PANEL");
+      case LISTED -> tile.listed();
+      case ROW -> tile.row();
       case MARKED -> tile.marked();
     }
     return "  static void %s%sx%s(%s) {\n%s\n  }\n"
@@ -123,6 +123,7 @@ final class Tile {
   }
 
   private void across() {
+    add(Generator.outOfLine("rows"));
     add("for (int row = 0; row < rows; row += " + rows + ") {");
     add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
     add("FloatVector c{r}_{v} = s{r};");
@@ -132,24 +133,50 @@ final class Tile {
     add("}");
   }
 
-  private void oneRow(String index, String fullStride) {
+  private void listed() {
     add(Generator.outOfLine("count"));
     add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
-    int last = (vectors - 1) / 2;
     add("for (int i = 0; i < count; i++) {");
-    add("int k = " + index + ";");
-    for (int panel = 0; panel <= last; panel++) {
-      String stride = panel < last ? fullStride : "lastStride";
+    add("int k = list[i];");
+    for (int panel = 0; panel <= lastPanel(); panel++) {
+      String stride = panel < lastPanel() ? "bStride" : "lastStride";
       add("int p%1$s = bAt + %1$s * panelStride + k * %2$s;".formatted(panel, stride));
     }
+    stepOverPanels();
+    add("}");
+    storeFloored("cAt");
+  }
+
+  private void row() {
+    add(Generator.outOfLine("aAt"));
+    add("float[] b = w.values;");
+    add("int count = w.inputs, bAt = w.panelAt(column), panelStride = count * PANEL;");
+    add(
+        "int lastStride = Math.min(PANEL, w.outputs - column - %s * PANEL);"
+            .formatted(lastPanel()));
+    add("FloatVector c0_{v} = FloatVector.fromArray(FLOATS, b, column + {v} * LANES);");
+    add(
+        "for (int k = 0, p%1$s = bAt + %1$s * panelStride; k < count; k++, p%1$s += lastStride) {"
+            .formatted(lastPanel()));
+    for (int panel = 0; panel < lastPanel(); panel++) {
+      add("int p%1$s = bAt + %1$s * panelStride + k * PANEL;".formatted(panel));
+    }
+    stepOverPanels();
+    add("}");
+    storeFloored("column");
+  }
+
+  private int lastPanel() {
+    return (vectors - 1) / 2;
+  }
+
+  private void stepOverPanels() {
     add("FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);");
     for (int v = 0; v < vectors; v++) {
       add(
           "c0_%1$s = x.fma(FloatVector.fromArray(FLOATS, b, p%2$s + %3$s * LANES), c0_%1$s);"
               .formatted(v, v / 2, v % 2));
     }
-    add("}");
-    storeFloored("cAt");
   }
 
   /** The loop is counted, since any other polls for a safepoint on each turn, with two loads. */

@@ -4,7 +4,7 @@ import io.lanewise.generator.Tile.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Which tiles exist. Those for one row come with a method that picks among them. */
+/** Which tiles exist. A family of sizes comes with a method that picks among them. */
 final class TileTable {
   private TileTable() {}
 
@@ -19,17 +19,17 @@ final class TileTable {
                 Tile.method(Kind.WHOLE, 6, 2),
                 Tile.method(Kind.PART, 6, 2),
                 Tile.method(Kind.PART, 4, 2),
+                Tile.method(Kind.WHOLE, 8, 1),
                 Tile.method(Kind.PART, 8, 1),
+                Tile.method(Kind.PART, 4, 1),
                 Tile.method(Kind.TRANSPOSED, 8, 2),
                 Tile.method(Kind.TRANSPOSED, 12, 2),
                 Tile.method(Kind.TRANSPOSED, 4, 2),
-                Tile.method(Kind.TRANSPOSED, 8, 1),
-                Tile.method(Kind.ACROSS, 8, 2),
-                Tile.method(Kind.ACROSS, 4, 2)));
+                Tile.method(Kind.TRANSPOSED, 8, 1)));
+    methods.add(family(Kind.ACROSS, 1, 8, Kind.ACROSS.parameters, call(Kind.ACROSS)));
     // Eight chains hide the latency of FMA.
     for (Kind kind : List.of(Kind.LISTED, Kind.ROW)) {
-      String arguments = kind.parameters.replaceAll("(int|float)(\\[])? ", "");
-      methods.add(family(kind, 1, 8, kind.parameters, "TILE(" + arguments + ");"));
+      methods.add(family(kind, 1, 8, kind.parameters, call(kind)));
     }
     methods.add(
         family(
@@ -40,24 +40,30 @@ final class TileTable {
                 + " int startAt, int startStride, int cAt",
             "for (int row = 0; row < rows; row++) TILE(own, aAt + (first + row) * Long.SIZE,"
                 + " marks[first + row] & wanted, bAt, startAt + row * startStride,"
-                + " cAt + row * vectors * LANES);"));
+                + " cAt + row * size * LANES);"));
     return String.join("\n", methods);
   }
 
-  /** Tiles of one row, and a method that runs a statement with the right one in place of TILE. */
+  private static String call(Kind kind) {
+    return "TILE(" + kind.parameters.replaceAll("(int|float|Weights)(\\[])? ", "") + ");";
+  }
+
+  /** Tiles of each size, and a method that runs a statement with the right one in place of TILE. */
   private static String family(
-      Kind kind, int leastVectors, int mostVectors, String parameters, String statement) {
+      Kind kind, int least, int most, String parameters, String statement) {
     StringBuilder tiles = new StringBuilder();
     StringBuilder cases = new StringBuilder();
-    for (int vectors = leastVectors; vectors <= mostVectors; vectors++) {
-      tiles.append(Tile.method(kind, 1, vectors)).append('\n');
-      String call = statement.replace("TILE", kind.label() + "1x" + vectors);
-      cases.append("      case %s -> { %s }\n".formatted(vectors, call));
+    for (int size = least; size <= most; size++) {
+      int rows = kind == Kind.ACROSS ? size : 1;
+      int vectors = kind == Kind.ACROSS ? 2 : size;
+      tiles.append(Tile.method(kind, rows, vectors)).append('\n');
+      String call = statement.replace("TILE", kind.label() + rows + "x" + vectors);
+      cases.append("      case %s -> { %s }\n".formatted(size, call));
     }
     return """
-        %s  static void %s(int vectors, %s) {
-            switch (vectors) {
-        %s      default -> throw new AssertionError(vectors);
+        %s  static void %s(int size, %s) {
+            switch (size) {
+        %s      default -> throw new AssertionError(size);
             }
           }
         """

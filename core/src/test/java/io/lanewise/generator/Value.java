@@ -118,8 +118,8 @@ record Value(Formula formula, Type type, String scalar, String vector) {
   }
 
   /**
-   * An odd function that is exactly 1 at {@code limit}, and is to stay there. Scalar code clamps the
-   * argument, which the JIT can vectorise; vector code mends the result, which takes less time.
+   * An odd function that is exactly 1 at {@code limit}, and is to stay there. Scalar code clamps
+   * the argument, which the JIT can vectorise; vector code mends the result, which takes less time.
    */
   Value saturating(float limit, UnaryOperator<Value> function) {
     Value clamped = apply(type, "Math.max(-%2$s, Math.min(%1$s, %2$s))", "%1$s", constant(limit));
