@@ -39,9 +39,8 @@ final class Tiles {
     int k = 0;
     for (; k < depth - 1; k += 2) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -68,9 +67,8 @@ final class Tiles {
         c7_1 = x7.fma(b1, c7_1);
       }
       {
-        int p = bAt + k * PANEL + PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -99,9 +97,8 @@ final class Tiles {
     }
     if (k < depth) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -201,9 +198,8 @@ final class Tiles {
     int k = 0;
     for (; k < depth - 1; k += 2) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -227,9 +223,8 @@ final class Tiles {
         c6_1 = x6.fma(b1, c6_1);
       }
       {
-        int p = bAt + k * PANEL + PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -255,9 +250,8 @@ final class Tiles {
     }
     if (k < depth) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -346,9 +340,8 @@ final class Tiles {
     int k = 0;
     for (; k < depth - 1; k += 2) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -369,9 +362,8 @@ final class Tiles {
         c5_1 = x5.fma(b1, c5_1);
       }
       {
-        int p = bAt + k * PANEL + PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -394,9 +386,8 @@ final class Tiles {
     }
     if (k < depth) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -474,9 +465,8 @@ final class Tiles {
     int k = 0;
     for (; k < depth - 1; k += 2) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -494,9 +484,8 @@ final class Tiles {
         c4_1 = x4.fma(b1, c4_1);
       }
       {
-        int p = bAt + k * PANEL + PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -516,9 +505,8 @@ final class Tiles {
     }
     if (k < depth) {
       {
-        int p = bAt + k * PANEL;
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -589,8 +577,8 @@ final class Tiles {
     FloatVector c5_0 = s0;
     FloatVector c5_1 = s1;
     for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
       {
-        int p = bAt + k * bStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
@@ -675,8 +663,8 @@ final class Tiles {
     FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
     FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
     for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
       {
-        int p = bAt + k * bStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
@@ -753,8 +741,8 @@ final class Tiles {
     FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
     FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
     for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
       {
-        int p = bAt + k * bStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
@@ -816,8 +804,8 @@ final class Tiles {
     FloatVector c6_0 = s0;
     FloatVector c7_0 = s0;
     for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
       {
-        int p = bAt + k * bStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
@@ -893,8 +881,8 @@ final class Tiles {
     FloatVector c6_0 = FloatVector.fromArray(FLOATS, start, s6 + 0 * LANES);
     FloatVector c7_0 = FloatVector.fromArray(FLOATS, start, s7 + 0 * LANES);
     for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
       {
-        int p = bAt + k * bStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
@@ -958,8 +946,8 @@ final class Tiles {
     FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
     FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
     for (int k = 0; k < depth; k++) {
+      int p = bAt + k * bStride;
       {
-        int p = bAt + k * bStride;
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
@@ -1008,8 +996,8 @@ final class Tiles {
       FloatVector c7_0 = FloatVector.zero(FLOATS);
       FloatVector c7_1 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * bStride, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1092,8 +1080,8 @@ final class Tiles {
       FloatVector c11_0 = FloatVector.zero(FLOATS);
       FloatVector c11_1 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * bStride, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1184,8 +1172,8 @@ final class Tiles {
       FloatVector c3_0 = FloatVector.zero(FLOATS);
       FloatVector c3_1 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * bStride, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1228,8 +1216,8 @@ final class Tiles {
       FloatVector c6_0 = FloatVector.zero(FLOATS);
       FloatVector c7_0 = FloatVector.zero(FLOATS);
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * bStride, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * bStride, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
           c0_0 = x0.fma(b0, c0_0);
@@ -1268,6 +1256,490 @@ final class Tiles {
     }
   }
 
+  static void joined5x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int tail = w.outputs - column - PANEL;
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c4_2 = s2;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    int o4 = cAt + 4 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+    }
+  }
+
+  static void joined6x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int tail = w.outputs - column - PANEL;
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c4_2 = s2;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    FloatVector c5_2 = s2;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    int o4 = cAt + 4 * w.outputs;
+    int o5 = cAt + 5 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c5_2.intoArray(c, o5 + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
+    }
+  }
+
+  static void joined7x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int tail = w.outputs - column - PANEL;
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    int a6 = aAt + 6 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c4_2 = s2;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    FloatVector c5_2 = s2;
+    FloatVector c6_0 = s0;
+    FloatVector c6_1 = s1;
+    FloatVector c6_2 = s2;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        c6_2 = x6.fma(b2, c6_2);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    int o4 = cAt + 4 * w.outputs;
+    int o5 = cAt + 5 * w.outputs;
+    int o6 = cAt + 6 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c5_2.intoArray(c, o5 + 2 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+      c6_2.intoArray(c, o6 + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+      c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
+    }
+  }
+
+  static void joined8x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int tail = w.outputs - column - PANEL;
+    int a0 = aAt + 0 * aStride;
+    int a1 = aAt + 1 * aStride;
+    int a2 = aAt + 2 * aStride;
+    int a3 = aAt + 3 * aStride;
+    int a4 = aAt + 4 * aStride;
+    int a5 = aAt + 5 * aStride;
+    int a6 = aAt + 6 * aStride;
+    int a7 = aAt + 7 * aStride;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c4_2 = s2;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    FloatVector c5_2 = s2;
+    FloatVector c6_0 = s0;
+    FloatVector c6_1 = s1;
+    FloatVector c6_2 = s2;
+    FloatVector c7_0 = s0;
+    FloatVector c7_1 = s1;
+    FloatVector c7_2 = s2;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        c5_2 = x5.fma(b2, c5_2);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        c6_2 = x6.fma(b2, c6_2);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+        c7_2 = x7.fma(b2, c7_2);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    int o4 = cAt + 4 * w.outputs;
+    int o5 = cAt + 5 * w.outputs;
+    int o6 = cAt + 6 * w.outputs;
+    int o7 = cAt + 7 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c5_2.intoArray(c, o5 + 2 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+      c6_2.intoArray(c, o6 + 2 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+      c7_1.intoArray(c, o7 + 1 * LANES);
+      c7_2.intoArray(c, o7 + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+      c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
+      c7_2.blend(low, c7_2.compare(VectorOperators.LT, low)).intoArray(c, o7 + 2 * LANES);
+    }
+  }
+
+  static void joined(int size, Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    switch (size) {
+      case 5 -> { joined5x3(w, column, a, aAt, floor, c, cAt); }
+      case 6 -> { joined6x3(w, column, a, aAt, floor, c, cAt); }
+      case 7 -> { joined7x3(w, column, a, aAt, floor, c, cAt); }
+      case 8 -> { joined8x3(w, column, a, aAt, floor, c, cAt); }
+      default -> throw new AssertionError(size);
+    }
+  }
+
   static void across1x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     for (int row = 0; row < rows; row += 1) {
@@ -1275,8 +1747,8 @@ final class Tiles {
       FloatVector c0_0 = s0;
       FloatVector c0_1 = s0;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1306,8 +1778,8 @@ final class Tiles {
       FloatVector c1_0 = s1;
       FloatVector c1_1 = s1;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1347,8 +1819,8 @@ final class Tiles {
       FloatVector c2_0 = s2;
       FloatVector c2_1 = s2;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1398,8 +1870,8 @@ final class Tiles {
       FloatVector c3_0 = s3;
       FloatVector c3_1 = s3;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1459,8 +1931,8 @@ final class Tiles {
       FloatVector c4_0 = s4;
       FloatVector c4_1 = s4;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1530,8 +2002,8 @@ final class Tiles {
       FloatVector c5_0 = s5;
       FloatVector c5_1 = s5;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1611,8 +2083,8 @@ final class Tiles {
       FloatVector c6_0 = s6;
       FloatVector c6_1 = s6;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
@@ -1702,8 +2174,8 @@ final class Tiles {
       FloatVector c7_0 = s7;
       FloatVector c7_1 = s7;
       for (int k = 0; k < depth; k++) {
+        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
         {
-          int p = bAt + k * PANEL, q = aAt + row + k * aStride;
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);

@@ -60,6 +60,14 @@ public interface Kernels extends Formulas {
       int cStride);
 
   /**
+   * As {@link Products#forward} for the last panels, if they are faster together than apart.
+   * Returns the first output that it has done, which is {@code w.outputs} if there is none.
+   */
+  default int multiplyLastPanels(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
+    return w.outputs;
+  }
+
+  /**
    * C = Aᵀ·B, where A is depth × rows and C is rows × width without gaps, from index 0. It may
    * write up to {@link #SPARE_ROWS} more rows of junk.
    */

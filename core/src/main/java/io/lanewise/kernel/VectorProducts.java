@@ -44,10 +44,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int from = aAt + row * aStride;
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
-      int height =
-          width == PANEL && startStride == 0
-              ? FULL_HEIGHTS[Math.min(left, FULL_HEIGHTS.length - 1)]
-              : 0;
+      int height = width == PANEL && startStride == 0 ? fullHeight(left) : 0;
       if (width <= LANES && left >= 8 && startStride == 0) {
         Tiles.whole8x1(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
         row += 8;
@@ -140,6 +137,21 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
         row += 6;
       }
     }
+  }
+
+  /** A tile one vector wide waits on its broadcasts, so a narrow panel joins the one before. */
+  @Override
+  public int multiplyLastPanels(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
+    int column = w.lastColumn() - PANEL;
+    if (!MANY_REGISTERS || column < 0 || w.outputs - column > PANEL + LANES || rows < 5) {
+      return w.outputs;
+    }
+    for (int row = 0, height; row < rows; row += height) {
+      height = Math.max(5, fullHeight(rows - row));
+      row = Math.min(row, rows - height);
+      Tiles.joined(height, w, column, a, aAt + row * w.inputs, floor, c, row * w.outputs + column);
+    }
+    return column;
   }
 
   @Override
@@ -258,6 +270,10 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
           c,
           to);
     }
+  }
+
+  private static int fullHeight(int rows) {
+    return FULL_HEIGHTS[Math.min(rows, FULL_HEIGHTS.length - 1)];
   }
 
   /** The vectors of a lone row to take next. Fewer than four would wait on the latency of FMA. */

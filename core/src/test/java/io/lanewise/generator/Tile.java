@@ -16,6 +16,8 @@ final class Tile {
             + " float[] start, int startAt, float floor, float[] c, int cAt, int cStride"),
     /** As whole, for a full panel: the constant stride lets C2 drop the bounds checks. */
     FULL(WHOLE.parameters.replace(" int bStride,", "")),
+    /** The last full panel of a layer together with the narrow one after it. */
+    JOINED("Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt"),
     /** Any start; rows after {@code last} repeat that one. */
     PART(
         "float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride,"
@@ -65,6 +67,7 @@ final class Tile {
     switch (kind) {
       case WHOLE -> tile.whole();
       case FULL -> tile.full();
+      case JOINED -> tile.joined();
       case PART -> tile.part();
       case TRANSPOSED -> tile.transposed();
       case ACROSS -> tile.across();
@@ -97,13 +100,26 @@ final class Tile {
     startFromBias();
     add("int k = 0;");
     add("for (; k < depth - 1; k += 2) {");
-    step("int p = bAt + k * PANEL;", "a{r} + k");
-    step("int p = bAt + k * PANEL + PANEL;", "a{r} + k + 1");
+    step("bAt + k * PANEL + {v} * LANES", "a{r} + k");
+    step("bAt + k * PANEL + PANEL + {v} * LANES", "a{r} + k + 1");
     add("}");
     add("if (k < depth) {");
-    step("int p = bAt + k * PANEL;", "a{r} + k");
+    step("bAt + k * PANEL + {v} * LANES", "a{r} + k");
     add("}");
     add("int o{r} = cAt + {r} * cStride;");
+    storeFloored("o{r}");
+  }
+
+  private void joined() {
+    add("float[] b = w.values, start = b;");
+    add("int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);");
+    add("int tail = w.outputs - column - PANEL;");
+    startFromBias();
+    add("for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {");
+    add("int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;");
+    step("p{v}", "a{r} + k");
+    add("}");
+    add("int o{r} = cAt + {r} * w.outputs;");
     storeFloored("o{r}");
   }
 
@@ -194,14 +210,14 @@ final class Tile {
 
   private void loop(String positions, String inA) {
     add("for (int k = 0; k < depth; k++) {");
-    step(positions, inA);
+    add(positions);
+    step("p + {v} * LANES", inA);
     add("}");
   }
 
-  private void step(String positions, String inA) {
+  private void step(String inB, String inA) {
     add("{");
-    add(positions);
-    add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, p + {v} * LANES);");
+    add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, " + inB + ");");
     for (int r = 0; r < rows; r++) {
       add(
           ("FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);")

@@ -26,6 +26,7 @@ final class TileTable {
                 Tile.method(Kind.TRANSPOSED, 12, 2),
                 Tile.method(Kind.TRANSPOSED, 4, 2),
                 Tile.method(Kind.TRANSPOSED, 8, 1)));
+    methods.add(family(Kind.JOINED, 5, 8, Kind.JOINED.parameters, call(Kind.JOINED)));
     methods.add(family(Kind.ACROSS, 1, 8, Kind.ACROSS.parameters, call(Kind.ACROSS)));
     // Eight chains hide the latency of FMA.
     for (Kind kind : List.of(Kind.LISTED, Kind.ROW)) {
@@ -54,8 +55,8 @@ final class TileTable {
     StringBuilder tiles = new StringBuilder();
     StringBuilder cases = new StringBuilder();
     for (int size = least; size <= most; size++) {
-      int rows = kind == Kind.ACROSS ? size : 1;
-      int vectors = kind == Kind.ACROSS ? 2 : size;
+      int vectors = kind == Kind.ACROSS ? 2 : kind == Kind.JOINED ? 3 : size;
+      int rows = kind == Kind.ACROSS || kind == Kind.JOINED ? size : 1;
       tiles.append(Tile.method(kind, rows, vectors)).append('\n');
       String call = statement.replace("TILE", kind.label() + rows + "x" + vectors);
       cases.append("      case %s -> { %s }\n".formatted(size, call));
