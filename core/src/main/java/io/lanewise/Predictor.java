@@ -3,7 +3,6 @@ package io.lanewise;
 import io.lanewise.engine.Block;
 import io.lanewise.engine.Plan;
 import io.lanewise.engine.Team;
-import io.lanewise.engine.WarmUp;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
 import java.util.Objects;
@@ -124,8 +123,7 @@ public final class Predictor {
    * serves all threads and all networks of the same shape.
    */
   public void warmUp() {
-    // On one thread, because handing work to another allocates, which would look cold.
-    WarmUp.repeat(new Rehearsal(new Predictor(plan, backend, 1, null), plan));
+    Rehearsal.warmUp(plan, backend);
   }
 
   private void share(int members, float[] in, int inOffset, float[] out, int outOffset, int rows) {

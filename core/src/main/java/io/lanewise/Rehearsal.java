@@ -1,9 +1,8 @@
 package io.lanewise;
 
 import io.lanewise.engine.Plan;
+import io.lanewise.engine.WarmUp;
 import io.lanewise.kernel.Selection;
-import io.lanewise.kernel.SparseRehearsal;
-import io.lanewise.spi.Step;
 import java.util.Arrays;
 
 /**
@@ -12,25 +11,26 @@ import java.util.Arrays;
  */
 final class Rehearsal implements Runnable {
   /** Batch sizes that between them reach every tile, and each way of choosing one. */
-  private static final int[] BATCHES = {1, 1, 1, 2, 5, 7, 9, 13, 18, 32, 33};
+  private static final int[] BATCHES = {1, 1, 1, 2, 5, 7, 9, 13, 16, 18, 32, 33};
 
   private final Predictor predictor;
   private final int mostRows;
   private final float[] dense;
   private final float[] sparse;
   private final float[] out;
-  private final SparseRehearsal sparseTiles;
 
-  Rehearsal(Predictor predictor, Plan plan) {
+  static void warmUp(Plan plan, Backend backend) {
+    WarmUp.compileKernels(plan.drill(Selection.kernels(backend == Backend.VECTOR)));
+    // On one thread, because handing work to another allocates, which would look cold.
+    WarmUp.repeat(new Rehearsal(new Predictor(plan, backend, 1, null), plan));
+  }
+
+  private Rehearsal(Predictor predictor, Plan plan) {
     this.predictor = predictor;
     mostRows = Math.min(33, plan.blockRows());
     dense = new float[mostRows * plan.inputs()];
     sparse = new float[2 * plan.inputs()];
     out = new float[Math.max(2, mostRows) * plan.outputs()];
-    sparseTiles =
-        new SparseRehearsal(
-            Selection.kernels(predictor.backend() == Backend.VECTOR),
-            plan.steps().stream().filter(Step.Dense.class::isInstance).mapToInt(Step::width));
     Arrays.fill(dense, 1);
     for (int i = 0; i < sparse.length; i += 7) {
       sparse[i] = 1;
@@ -47,7 +47,6 @@ final class Rehearsal implements Runnable {
 
   @Override
   public void run() {
-    sparseTiles.run();
     predictor.predict(sparse, 0, out, 0, 2);
     for (int rows : BATCHES) {
       predictor.predict(dense, 0, out, 0, Math.min(rows, mostRows));

@@ -1,6 +1,8 @@
 package io.lanewise.engine;
 
+import io.lanewise.kernel.Drill;
 import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
 import io.lanewise.spi.Step;
 import java.util.Arrays;
@@ -113,6 +115,26 @@ public final class Plan {
   /** The most rows to carry through all steps at once. */
   public int blockRows() {
     return blockRows;
+  }
+
+  /** Exercises for every tile that the dense steps may use. */
+  public Drill drill(Kernels kernels) {
+    Drill drill = new Drill(kernels);
+    for (int i = 0; i < steps.size(); i++) {
+      if (steps.get(i) instanceof Step.Dense dense) {
+        float floor = Activations.floor(dense.activation());
+        for (int rows : new int[] {1, 2, 5, 6, 7, 8}) {
+          drill.forward(dense.inputs(), dense.width(), floor, rows);
+        }
+        if (dense.inputs() >= Products.LEAST_SCANNED) {
+          drill.sparse(dense.width());
+        }
+        if (grouping(kernels).isAcross(i)) {
+          drill.across(dense.inputs(), dense.width(), floor);
+        }
+      }
+    }
+    return drill;
   }
 
   boolean hasCachedWeights() {

@@ -19,9 +19,18 @@ public final class WarmUp {
   private WarmUp() {}
 
   /**
-   * Vector code allocates until C2 has compiled it, so this runs until a round allocates nothing,
-   * then a little longer while the compiler is still finishing methods.
+   * Vector code allocates until C2 has compiled it, so this runs until a round allocates nothing.
    */
+  public static void compileKernels(Runnable round) {
+    long start = System.nanoTime();
+    long bytes;
+    do {
+      bytes = allocatedBytes();
+      round.run();
+    } while (allocatedBytes() != bytes && System.nanoTime() - start < MOST_NANOS);
+  }
+
+  /** As {@link #compileKernels}, then a little longer while the compiler is finishing methods. */
   public static void repeat(Runnable round) {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     if (compiler == null || !compiler.isCompilationTimeMonitoringSupported()) {

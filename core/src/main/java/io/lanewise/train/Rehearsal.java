@@ -2,22 +2,27 @@ package io.lanewise.train;
 
 import io.lanewise.Backend;
 import io.lanewise.Network;
+import io.lanewise.engine.Activations;
 import io.lanewise.engine.WarmUp;
+import io.lanewise.kernel.Drill;
 import io.lanewise.kernel.Kernels;
+import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
-import io.lanewise.kernel.SparseRehearsal;
 import io.lanewise.kernel.WeightGradient;
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /**
  * Steps and epochs of a throwaway trainer on made-up rows, for the JIT to compile. The JIT leaves
  * out branches that it has not seen taken, so this goes through the same code as real work does.
  */
 final class Rehearsal implements Runnable {
-  /** Enough to reach the tiles; more rows would only be slow until those are compiled. */
-  private static final int FIRST_ROWS = 8;
+  /**
+   * The rows and the widths of a miniature, whose steps are quick even before they are compiled.
+   */
+  private static final int FEW_ROWS = 16;
+
+  private static final int NARROW = 32;
 
   /** Keeps the weights where they are at any rate, so that a rehearsal does not diverge. */
   private static final float RATE = 1e-9f;
@@ -27,7 +32,6 @@ final class Rehearsal implements Runnable {
   private final float[] stepTargets;
   private final Fit fit;
   private final int batch;
-  private final SparseRehearsal sparseTiles;
 
   private Rehearsal(Network network, Trainer real, int batch) {
     this.batch = batch;
@@ -44,10 +48,6 @@ final class Rehearsal implements Runnable {
     // A full batch and a short one.
     Dataset data = madeUpRows(network, batch + Math.min(batch, 7), real.targetRule.signs());
     fit = new Fit(trainer, data);
-    sparseTiles =
-        new SparseRehearsal(
-            Selection.kernels(real.backend() == Backend.VECTOR),
-            IntStream.range(0, batch < Kernels.SLACK ? 0 : network.layers()).map(network::width));
     stepInputs = Arrays.copyOf(data.inputs, batch * network.inputs());
     stepTargets = Arrays.copyOf(data.targets, batch * network.outputs());
   }
@@ -55,10 +55,42 @@ final class Rehearsal implements Runnable {
   static void warmUp(Trainer real) {
     Network network = real.network();
     int batch = Math.min(real.settings.mode.batchRows(), WeightGradient.MOST_ROWS + 1);
-    if (batch > 4 * FIRST_ROWS) {
-      WarmUp.repeat(new Rehearsal(network, real, FIRST_ROWS));
+    WarmUp.compileKernels(drill(network, real.backend(), batch));
+    if (batch > 1) {
+      // A kernel that a step calls once is compiled only after thousands of steps.
+      WarmUp.compileKernels(new Rehearsal(miniature(network), real, Math.min(batch, FEW_ROWS)));
     }
     WarmUp.repeat(new Rehearsal(network, real, batch));
+  }
+
+  private static Network miniature(Network network) {
+    var builder = Network.builder(Math.min(network.inputs(), NARROW));
+    for (int layer = 0, last = network.layers() - 1; layer <= last; layer++) {
+      int width = layer == last ? network.outputs() : Math.min(network.width(layer), NARROW);
+      builder = builder.dense(width, network.activation(layer));
+    }
+    return builder.build();
+  }
+
+  private static Drill drill(Network network, Backend backend, int batch) {
+    Drill drill = new Drill(Selection.kernels(backend == Backend.VECTOR));
+    for (int layer = 0; batch > 1 && layer < network.layers(); layer++) {
+      int inputs = layer == 0 ? network.inputs() : network.width(layer - 1);
+      int outputs = network.width(layer);
+      float floor = Activations.floor(network.activation(layer));
+      // The last batch of an epoch may have any number of rows.
+      for (int rows : new int[] {2, 5, 6, 7, 8}) {
+        drill.forward(inputs, outputs, floor, Math.min(rows, batch));
+        if (layer > 0) {
+          drill.forward(outputs, inputs, Products.NO_FLOOR, Math.min(rows, batch));
+        }
+      }
+      drill.weightGradient(inputs, outputs);
+      if (batch >= Kernels.SLACK) {
+        drill.sparse(outputs);
+      }
+    }
+    return drill;
   }
 
   private static Dataset madeUpRows(Network network, int rows, boolean signs) {
@@ -78,7 +110,6 @@ final class Rehearsal implements Runnable {
 
   @Override
   public void run() {
-    sparseTiles.run();
     fit.learn();
     trainer.step(stepInputs, stepTargets, batch);
   }

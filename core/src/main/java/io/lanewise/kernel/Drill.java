@@ -1,0 +1,130 @@
+package io.lanewise.kernel;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Runs the tiles that some layers need on miniatures of those layers, for the JIT to compile.
+ *
+ * <p>The layers themselves would be slow until then, and their long loops would have each tile
+ * compiled twice: first to replace the running loop, then whole. Nor can made-up rows be relied on
+ * to leave enough zeros in a hidden layer. On the scalar back end a drill does nothing.
+ */
+public final class Drill implements Runnable {
+  /** Short enough that a tile's calls reach the JIT's threshold before its loop's turns do. */
+  private static final int DEPTH = 24;
+
+  private static final int SPARSE_ROWS = 16;
+  private static final int SPARSE_INPUTS = 100;
+
+  private final Kernels kernels;
+  private final int lanes;
+  private final int panel;
+  private final Products products;
+  private final float[] ones = Kernels.buffer(Slice.FLOATS);
+  private final float[] out = Kernels.buffer(2 * Slice.FLOATS);
+  private final List<Runnable> exercises = new ArrayList<>();
+
+  /** What is there already, so that a deep network takes no longer than a shallow one. */
+  private final Set<List<Object>> known = new HashSet<>();
+
+  public Drill(Kernels kernels) {
+    this.kernels = kernels;
+    lanes = kernels.lanes();
+    panel = kernels.panelWidth();
+    products = new Products(kernels, DEPTH + 1, 1);
+    Arrays.fill(ones, 1);
+  }
+
+  /** Adds the tiles of {@link Products#forward} for calls of so many rows, at most 8. */
+  public void forward(int inputs, int outputs, float floor, int rows) {
+    if (rows == 1) {
+      oneRow(inputs, outputs, floor);
+      return;
+    }
+    int depth = depthLike(inputs);
+    int width = Math.min(outputs, outputs % panel == 0 ? panel : 2 * panel + outputs % panel);
+    if (isNew("dense", depth, width, floor, rows)) {
+      Weights w = new Weights(depth, width, panel);
+      exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
+    }
+  }
+
+  /** Adds the tiles of {@link SparseProduct}. */
+  public void sparse(int outputs) {
+    int width = Strips.narrowestLike(lanes, outputs);
+    if (!Strips.mayPay(lanes, SparseProduct.MOST_ROWS, SPARSE_INPUTS, outputs)
+        || !isNew("sparse", width)) {
+      return;
+    }
+    Weights w = new Weights(SPARSE_INPUTS, width, panel);
+    float[] in = new float[SPARSE_ROWS * SPARSE_INPUTS];
+    // The first row stays empty.
+    for (int i = SPARSE_INPUTS; i < in.length; i += 3) {
+      in[i] = 1;
+    }
+    SparseProduct product = new SparseProduct(SPARSE_ROWS, SPARSE_INPUTS);
+    exercises.add(
+        () -> {
+          product.realign();
+          product.forward(w, in, 0, SPARSE_ROWS, 0, out);
+        });
+  }
+
+  /** Adds the tiles of {@link Across#forward}. */
+  public void across(int inputs, int outputs, float floor) {
+    int depth = depthLike(inputs);
+    int last = outputs % panel;
+    for (int width : new int[] {outputs < panel ? 0 : 16, last < 24 ? last : last - 8}) {
+      if (width > 0 && isNew("across", depth, width, floor)) {
+        Weights w = new Weights(depth, width, panel);
+        exercises.add(() -> Across.forward(kernels, w, ones, Across.group(kernels), floor, out));
+      }
+    }
+  }
+
+  /** Adds the dense tiles of {@link WeightGradient}. */
+  public void weightGradient(int inputs, int outputs) {
+    int last = inputs % 24 == 0 ? 24 : Math.min(16, inputs % 24);
+    for (int rows : new int[] {inputs < 24 ? last : 24, last}) {
+      for (int width : new int[] {Math.min(outputs, panel), (outputs - 1) % panel + 1}) {
+        if (outputs > 1 && isNew("gradient", rows, width > lanes)) {
+          exercises.add(
+              () -> kernels.multiplyTransposed(ones, 0, 1, rows, DEPTH, ones, 0, 1, width, out));
+        }
+      }
+    }
+  }
+
+  @Override
+  public void run() {
+    for (int i = 0; i < exercises.size(); i++) {
+      exercises.get(i).run();
+    }
+  }
+
+  private void oneRow(int inputs, int outputs, float floor) {
+    int depth = depthLike(inputs);
+    int width = Strips.narrowestLike(lanes, outputs);
+    boolean listed = inputs >= Products.LEAST_SCANNED;
+    if (isNew("row", depth, width, floor, listed)) {
+      Weights w = new Weights(depth, width, panel);
+      exercises.add(() -> kernels.multiplyRow(w, ones, 0, floor, out));
+      if (listed) {
+        exercises.add(() -> products.forwardRow(w, ones, 0, floor, out, 0));
+      }
+    }
+  }
+
+  /** Some tiles take two steps at a time, so an odd depth stays odd. */
+  private static int depthLike(int inputs) {
+    return Math.min(inputs, DEPTH + inputs % 2);
+  }
+
+  private boolean isNew(Object... exercise) {
+    return lanes > 1 && known.add(List.of(exercise));
+  }
+}
