@@ -8,6 +8,9 @@ final class Strips {
   static final int USUAL_VECTORS = 8;
   static final int MOST_VECTORS = 10;
 
+  /** More may come from memory, a wait that the dense tiles hide and a copy does not. */
+  private static final int NEAR_WEIGHTS = 1 << 20;
+
   private Strips() {}
 
   /** The width of the next strip when so many columns are left: whole panels, unless the last. */
@@ -36,7 +39,8 @@ final class Strips {
    */
   static double cost(int lanes, int rows, int depth, int width, double share) {
     int vectors = (width(lanes, width) + lanes - 1) / lanes;
+    double copying = (long) depth * width > NEAR_WEIGHTS ? 10 : 5;
     // Marking A, copying B, and starting and storing the sums; few chains wait on their FMAs.
-    return 0.2 + 5.0 / rows + 9.0 / depth + share * Math.max(1.17, 7.5 / vectors);
+    return 0.2 + copying / rows + 9.0 / depth + share * Math.max(1.17, 6.5 / vectors);
   }
 }
