@@ -11,7 +11,7 @@ import java.util.Arrays;
  */
 final class Rehearsal implements Runnable {
   /** Batch sizes that between them reach every tile, and each way of choosing one. */
-  private static final int[] BATCHES = {1, 1, 1, 2, 5, 7, 9, 13, 16, 18, 32, 33};
+  private static final int[] BATCHES = {1, 1, 1, 2, 5, 7, 9, 13, 16, 18, 31, 32, 33};
 
   private final Predictor predictor;
   private final int mostRows;

@@ -42,6 +42,10 @@ public final class Block {
   /** The rows in a group, or 0 if no step runs across rows. */
   private final int group;
 
+  /** From so many rows, a part of a group is copied to {@link #padded} and run as a whole one. */
+  private final int leastPadded;
+
+  private final float[] padded;
   private final Plan plan;
   private final float[][] values;
   private final Operation[] operations;
@@ -60,6 +64,8 @@ public final class Block {
     Grouping grouping = plan.grouping(kernels);
     int turned = capacity < Across.group(kernels) ? 0 : grouping.widestTurned();
     group = turned == 0 ? 0 : Across.group(kernels);
+    leastPadded = group > 0 && plan.isChain ? grouping.leastPadded(group, plan.inputs()) : group;
+    padded = leastPadded < group ? new float[group * plan.inputs()] : NO_INPUT;
     int room = turned == 0 ? 0 : Across.ROOM;
     entered = Kernels.buffer((long) capacity * turned + room);
     leaving = Kernels.buffer((long) capacity * turned + room);
@@ -116,12 +122,20 @@ public final class Block {
         if (group > 0 && count > group && plan.hasCachedWeights()) {
           count &= -group;
         }
-        grouped = group > 0 && (count & (group - 1)) == 0;
         inputAt = inAt + done * plan.inputs();
         if (plan.copiesInput) {
           System.arraycopy(in, inputAt, values[0], 0, count * plan.inputs());
         }
-        forward(count, out, outAt + done * plan.outputs());
+        boolean pads = count >= leastPadded && count < group;
+        if (pads) {
+          // Only the last block is padded. Its extra rows hold whatever was there, and are dropped.
+          System.arraycopy(in, inputAt, padded, 0, count * plan.inputs());
+          input = padded;
+          inputAt = 0;
+        }
+        grouped = pads || (group > 0 && (count & (group - 1)) == 0);
+        forward(pads ? group : count);
+        copyOutputs(count, out, outAt + done * plan.outputs());
       }
     } finally {
       input = NO_INPUT; // Do not keep the caller's array alive.
@@ -146,7 +160,8 @@ public final class Block {
     listed = count;
     grouped = false;
     try {
-      forward(1, out, outAt);
+      forward(1);
+      copyOutputs(1, out, outAt);
     } finally {
       listed = -1;
     }
@@ -157,19 +172,18 @@ public final class Block {
     return values[index];
   }
 
-  Step step(int index) {
-    return plan.steps.get(index);
-  }
-
   /** The width of a value. */
   int width(int index) {
     return plan.widths[index];
   }
 
-  private void forward(int rows, float[] out, int outAt) {
+  private void forward(int rows) {
     for (Operation operation : operations) {
       operation.run(rows);
     }
+  }
+
+  private void copyOutputs(int rows, float[] out, int outAt) {
     System.arraycopy(values[operations.length], 0, out, outAt, rows * plan.outputs());
   }
 }

@@ -5,7 +5,6 @@ import io.lanewise.kernel.Across;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Weights;
-import io.lanewise.spi.Step;
 
 /** Equations 4.2 and 4.3 for a block of rows: U = f(X·Wᵀ + b). */
 final class DenseOperation implements Operation {
@@ -34,11 +33,7 @@ final class DenseOperation implements Operation {
     activation = step.activation();
     floor = Activations.floor(activation);
     fused = Activations.isFused(activation);
-    neverScans =
-        weights.inputs < Products.LEAST_SCANNED
-            || (source > 0
-                && block.step(source - 1) instanceof Step.Dense before
-                && before.activation().kind() != Activation.Kind.RELU);
+    neverScans = weights.inputs < Products.LEAST_SCANNED || !grouping.mayHaveZeros(source);
     across = grouping.isAcross(index);
     enters = !grouping.staysGrouped(source);
     leaves = !grouping.staysGrouped(index + 1) && weights.outputs > 1;

@@ -10,10 +10,20 @@ final class Grouping {
   /** Keeps the search linear in the depth. Runs that touch still join. */
   private static final int LONGEST_RUN = 32;
 
+  /** For a vector, in vector FMAs. */
+  private static final double ACTIVATION_COST = 14;
+
+  private static final double COPY_COST = 3;
+
   private final List<Step> steps;
   private final int[] readers;
   private final boolean[] across;
   private int widestTurned;
+
+  /** The time that all runs save, and that all steps would take without them, for one row. */
+  private double saved;
+
+  private double usual;
 
   /** For kernels with so many lanes; with 1, nothing gains. */
   Grouping(List<Step> steps, int lanes) {
@@ -30,11 +40,31 @@ final class Grouping {
         last = chooseRun(last, lanes);
       }
     }
+    for (Step step : steps) {
+      if (step instanceof Step.Dense dense) {
+        usual += Across.usualCost(lanes, dense.inputs(), dense.width());
+        usual +=
+            Activations.isFused(dense.activation()) ? 0 : ACTIVATION_COST * dense.width() / lanes;
+      }
+    }
   }
 
   /** The widest value that is turned into groups or back; 0 if none is. */
   int widestTurned() {
     return widestTurned;
+  }
+
+  /** The fewest rows that take less time when they are padded to a group of so many. */
+  int leastPadded(int group, int inputs) {
+    double copying = COPY_COST * inputs / (group / 2);
+    return (int) Math.max(group / 2 + 1, Math.ceil(group * (1 - (saved - copying) / usual)));
+  }
+
+  /** Whether a value may have enough zeros to skip: it is not that of a smooth activation. */
+  boolean mayHaveZeros(int value) {
+    return value == 0
+        || !(steps.get(value - 1) instanceof Step.Dense writer)
+        || writer.activation().kind() == Activation.Kind.RELU;
   }
 
   boolean isAcross(int step) {
@@ -55,13 +85,14 @@ final class Grouping {
         first == last || (isLink(first + 1) && last - first < LONGEST_RUN);
         first--) {
       Step.Dense dense = (Step.Dense) steps.get(first);
-      saving += Across.saving(lanes, dense.inputs(), dense.width());
+      saving += Across.saving(lanes, dense.inputs(), dense.width(), mayHaveZeros(dense.source()));
       double net = saving - Across.turningCost(lanes, dense.inputs());
       if (net > most) {
         most = net;
         best = first;
       }
     }
+    saved += most;
     for (int i = best; i <= last; i++) {
       across[i] = true;
     }

@@ -10,7 +10,10 @@ public final class Across {
   public static final int ROOM = 2 * Kernels.SLACK * Kernels.SLACK;
 
   /** Each group reads all weights, so they must be in the second-level cache. */
-  private static final int MOST_WEIGHTS = 64 * 1024;
+  private static final int MOST_WEIGHTS = 256 * 1024;
+
+  /** This form cannot skip zeros, which would gain more in a layer of more weights. */
+  private static final int MOST_UNSKIPPED = 64 * 1024;
 
   private static final int NEAR_VALUES = 8 * 1024;
 
@@ -59,16 +62,20 @@ public final class Across {
     }
   }
 
-  /** The time that a layer saves in this form, in vector FMAs a row. It may be negative. */
-  public static double saving(int lanes, int inputs, int outputs) {
-    if (lanes == 1 || (long) inputs * outputs > MOST_WEIGHTS) {
+  /** The time that a layer takes with lanes across outputs, in vector FMAs a row. */
+  public static double usualCost(int lanes, int inputs, int outputs) {
+    int vectors = (outputs + lanes - 1) / lanes;
+    // A tile one vector wide waits for its loads, and one for a ragged panel checks its bounds.
+    double ragged = vectors == 1 ? 0.45 : vectors % 2 == 0 && outputs % lanes != 0 ? 0.25 : 0;
+    return inputs * (vectors + ragged) + 8 * vectors;
+  }
+
+  /** The time that it saves in this form, in the same unit. It may be negative. */
+  public static double saving(int lanes, int inputs, int outputs, boolean mayHaveZeros) {
+    if (lanes == 1 || (long) inputs * outputs > (mayHaveZeros ? MOST_UNSKIPPED : MOST_WEIGHTS)) {
       return Double.NEGATIVE_INFINITY;
     }
-    int vectors = (outputs + lanes - 1) / lanes;
-    // The tile of a narrow last panel waits for its loads; tiles across outputs have more set-up.
-    double ragged = outputs % (2 * lanes) == 0 ? 0 : 0.35;
-    double acrossOutputs = inputs * (vectors + ragged) + 8 * vectors;
-    return acrossOutputs - (inputs + 2.0) * Math.max(outputs, 4) / lanes;
+    return usualCost(lanes, inputs, outputs) - (inputs + 2.0) * Math.max(outputs, 4) / lanes;
   }
 
   /** The time to enter or leave this form, in the same unit. One column is both forms at once. */
