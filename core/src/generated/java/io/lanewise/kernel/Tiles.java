@@ -978,7 +978,7 @@ final class Tiles {
   }
 
   static void transposed8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 8) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -1054,7 +1054,7 @@ final class Tiles {
   }
 
   static void transposed12x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 12) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 12) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -1162,7 +1162,7 @@ final class Tiles {
   }
 
   static void transposed4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 4) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 4) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -1206,7 +1206,7 @@ final class Tiles {
   }
 
   static void transposed8x1(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; row < rows; row += 8) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
       FloatVector c2_0 = FloatVector.zero(FLOATS);
@@ -1742,7 +1742,7 @@ final class Tiles {
 
   static void across1x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 1) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 1) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector c0_0 = s0;
       FloatVector c0_1 = s0;
@@ -1770,7 +1770,7 @@ final class Tiles {
 
   static void across2x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 2) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 2) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector c0_0 = s0;
@@ -1808,7 +1808,7 @@ final class Tiles {
 
   static void across3x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 3) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 3) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -1856,7 +1856,7 @@ final class Tiles {
 
   static void across4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 4) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 4) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -1914,7 +1914,7 @@ final class Tiles {
 
   static void across5x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 5) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 5) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -1982,7 +1982,7 @@ final class Tiles {
 
   static void across6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 6) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 6) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2060,7 +2060,7 @@ final class Tiles {
 
   static void across7x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 7) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 7) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2148,7 +2148,7 @@ final class Tiles {
 
   static void across8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; row < rows; row += 8) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);

@@ -35,6 +35,14 @@ public final class Generator {
     return "assert " + size + " >= 0 : outOfLine(2" + ", 2".repeat(39) + ");";
   }
 
+  /**
+   * {@code index < end}, in a form that C2 does not take for a counted loop. It would check every
+   * access before such a loop and split it in three, which costs more than a few long turns do.
+   */
+  static String uncounted(String index, String end) {
+    return "(%s - %s) >> 31 != 0".formatted(index, end);
+  }
+
   static Map<String, String> files() {
     return Map.of(
         "Tiles.java",

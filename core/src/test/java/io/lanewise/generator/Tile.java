@@ -130,7 +130,7 @@ final class Tile {
   }
 
   private void transposed() {
-    add("for (int row = 0; row < rows; row += " + rows + ") {");
+    overRows();
     add("FloatVector c{r}_{v} = FloatVector.zero(FLOATS);");
     loop("int p = bAt + k * bStride, q = aAt + row + k * aStride;", "q + {r}");
     add("int o{r} = cAt + (row + {r}) * cStride;");
@@ -140,13 +140,17 @@ final class Tile {
 
   private void across() {
     add(Generator.outOfLine("rows"));
-    add("for (int row = 0; row < rows; row += " + rows + ") {");
+    overRows();
     add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
     add("FloatVector c{r}_{v} = s{r};");
     loop("int p = bAt + k * PANEL, q = aAt + row + k * aStride;", "q + {r}");
     add("int o = cAt + row * PANEL;");
     storeFloored("o + {r} * PANEL");
     add("}");
+  }
+
+  private void overRows() {
+    add("for (int row = 0; %s; row += %s) {".formatted(Generator.uncounted("row", "rows"), rows));
   }
 
   private void listed() {
