@@ -93,18 +93,19 @@ final class Formula {
   }
 
   String scalarMethod() {
-    return method("", "i++", scalarLines);
+    return method("", "i < count; i++", scalarLines);
   }
 
   String vectorMethod() {
-    return method(Generator.outOfLine("count") + "\n    ", "i += LANES", vectorLines);
+    String test = vectorLines.size() >= 10 ? Generator.uncounted("i", "count") : "i < count";
+    return method(Generator.outOfLine("count") + "\n    ", test + "; i += LANES", vectorLines);
   }
 
   private String method(String before, String step, List<String> lines) {
     return """
           @Override
           public final %s {
-            %sfor (int i = 0; i < count; %s) {
+            %sfor (int i = 0; %s) {
               %s
             }
           }
