@@ -2582,7 +2582,8 @@ final class Tiles {
     FloatVector c0_2 = FloatVector.fromArray(FLOATS, b, column + 2 * LANES);
     for (int k = 0, p1 = bAt + 1 * panelStride; k < count; k++, p1 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
-      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      int bits = Float.floatToRawIntBits(a[aAt + k]) ^ (aAt >>> 31);
+      FloatVector x = IntVector.broadcast(INTS, bits).reinterpretAsFloats();
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
@@ -2610,7 +2611,8 @@ final class Tiles {
     FloatVector c0_3 = FloatVector.fromArray(FLOATS, b, column + 3 * LANES);
     for (int k = 0, p1 = bAt + 1 * panelStride; k < count; k++, p1 += lastStride) {
       int p0 = bAt + 0 * panelStride + k * PANEL;
-      FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
+      int bits = Float.floatToRawIntBits(a[aAt + k]) ^ (aAt >>> 31);
+      FloatVector x = IntVector.broadcast(INTS, bits).reinterpretAsFloats();
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);

@@ -162,6 +162,7 @@ final class Tile {
       String stride = panel < lastPanel() ? "bStride" : "lastStride";
       add("int p%1$s = bAt + %1$s * panelStride + k * %2$s;".formatted(panel, stride));
     }
+    add("FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);");
     stepOverPanels();
     add("}");
     storeFloored("cAt");
@@ -181,6 +182,15 @@ final class Tile {
     for (int panel = 0; panel < lastPanel(); panel++) {
       add("int p%1$s = bAt + %1$s * panelStride + k * PANEL;".formatted(panel));
     }
+    if (vectors == 3 || vectors == 4) {
+      // These wait on their vector loads, of which a broadcast from memory is one. An operation
+      // that
+      // changes nothing sends the value through an integer register instead.
+      add("int bits = Float.floatToRawIntBits(a[aAt + k]) ^ (aAt >>> 31);");
+      add("FloatVector x = IntVector.broadcast(INTS, bits).reinterpretAsFloats();");
+    } else {
+      add("FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);");
+    }
     stepOverPanels();
     add("}");
     storeFloored("column");
@@ -191,7 +201,6 @@ final class Tile {
   }
 
   private void stepOverPanels() {
-    add("FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);");
     for (int v = 0; v < vectors; v++) {
       add(
           "c0_%1$s = x.fma(FloatVector.fromArray(FLOATS, b, p%2$s + %3$s * LANES), c0_%1$s);"
