@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** ∂E/∂W = δᵀ·in and ∂E/∂b = Σ δ, a slice at a time. It owns scratch: one a thread. */
 public final class WeightGradient {
   /** The most rows that are summed at once. */
-  public static final int MOST_ROWS = 256;
+  public static final int MOST_ROWS = 512;
 
   static final float[] ZEROS = Kernels.buffer(Slice.FLOATS);
   private static final float[] ONES = new float[MOST_ROWS];
