@@ -65,6 +65,26 @@ class PredictorTest {
   }
 
   @Test
+  void whatPadsAGroupDoesNotReachItsRows() {
+    for (int trial = 0; trial < 6; trial++) {
+      int inputs = 3 + random.nextInt(20);
+      Network network = Samples.network(random, Activation.TANH, inputs, 17 + trial, 18, 1);
+      Predictor predictor = network.predictor();
+      float[] x = Samples.normal(random, 63 * inputs, 0);
+      float[] expected = Samples.predict(network, Backend.SCALAR, x);
+      float[] poison = new float[x.length];
+      Arrays.fill(poison, Float.NaN);
+      predictor.predict(poison, 0, new float[63], 0, 63);
+      for (int rows = 2 + trial; rows <= 63; rows += 3) {
+        // Both arrays end with the last row.
+        float[] y = new float[rows];
+        predictor.predict(Arrays.copyOf(x, rows * inputs), 0, y, 0, rows);
+        assertSameBits(Arrays.copyOf(expected, rows), y);
+      }
+    }
+  }
+
+  @Test
   void nanStaysInItsRow() {
     for (int width = 1; width <= 65; width++) {
       Network network = Samples.network(random, Activation.RELU, width, width, 2);

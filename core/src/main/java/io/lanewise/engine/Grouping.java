@@ -56,7 +56,7 @@ final class Grouping {
 
   /** The fewest rows that take less time when they are padded to a group of so many. */
   int leastPadded(int group, int inputs) {
-    double copying = COPY_COST * inputs / (group / 2);
+    double copying = COPY_COST * inputs / (group / 2.0);
     return (int) Math.max(group / 2 + 1, Math.ceil(group * (1 - (saved - copying) / usual)));
   }
 

@@ -100,7 +100,7 @@ class GradientTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"531, 1", "531, 9", "21, 255", "21, 257", "21, 515"})
+  @CsvSource({"531, 1", "531, 9", "21, 257", "21, 511", "21, 513", "21, 1027"})
   void longRowsAndLongBatchesMatchToo(int width, int rows) {
     assertRandomStep(new Random(rows), new int[] {width, 67, width, 3}, rows);
   }

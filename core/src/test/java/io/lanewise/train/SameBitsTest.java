@@ -63,11 +63,11 @@ class SameBitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {70, 256})
+  @ValueSource(ints = {70, 256, 550})
   void whetherOrNotZerosAreSkipped(int batch) {
     assumeTrue(Backend.active() == Backend.VECTOR && Backend.hasFma());
     Network network = network(Activation.RELU, Activation.SOFTMAX, 260, 200, 70, 4);
-    Dataset data = noise(network, 300, 4);
+    Dataset data = noise(network, Math.max(300, batch), 4);
     for (int i = 0; i < data.inputs.length; i++) {
       data.inputs[i] = data.inputs[i] > 0.5f ? data.inputs[i] : 0;
     }
