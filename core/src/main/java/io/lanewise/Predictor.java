@@ -30,6 +30,7 @@ public final class Predictor {
       blocks[i] = block(plan, backend, Integer.MAX_VALUE);
       blocks[i].reserve();
     }
+    blocks[0].align();
   }
 
   static Block block(Plan plan, Backend backend, int mostRows) {

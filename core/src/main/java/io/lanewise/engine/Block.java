@@ -97,6 +97,15 @@ public final class Block {
     }
   }
 
+  /** Copies the layers that lone rows read faster from a copy of their own. */
+  public void align() {
+    for (int i = 0; i < operations.length; i++) {
+      if (plan.steps.get(i) instanceof Step.Dense dense && plan.aligns(dense, kernels)) {
+        ((DenseOperation) operations[i]).align();
+      }
+    }
+  }
+
   /** Scores any number of rows, a block at a time. The ranges must be valid. */
   public void predict(float[] in, int inAt, float[] out, int outAt, int rows) {
     if (rows != 1 || chain == null) {

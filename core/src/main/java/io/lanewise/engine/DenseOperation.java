@@ -2,9 +2,11 @@ package io.lanewise.engine;
 
 import io.lanewise.Activation;
 import io.lanewise.kernel.Across;
+import io.lanewise.kernel.AlignedWeights;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Weights;
+import org.jspecify.annotations.Nullable;
 
 /** Equations 4.2 and 4.3 for a block of rows: U = f(X·Wᵀ + b). */
 final class DenseOperation implements Operation {
@@ -24,6 +26,8 @@ final class DenseOperation implements Operation {
   /** The lone rows to go before the next is scanned for zeros. */
   private int unscanned;
 
+  private @Nullable AlignedWeights aligned;
+
   DenseOperation(PackedDense step, int index, Grouping grouping, Block block) {
     this.block = block;
     kernels = block.kernels;
@@ -40,6 +44,15 @@ final class DenseOperation implements Operation {
     block.activations.reserve(activation, block.capacity, weights.outputs);
   }
 
+  /** Gives lone rows a copy of the weights. */
+  void align() {
+    aligned = new AlignedWeights(weights, kernels.lanes());
+  }
+
+  private Weights forOneRow() {
+    return aligned == null ? weights : aligned.next();
+  }
+
   @Override
   public void run(int rows) {
     float[] in = source == 0 ? block.input : block.value(source);
@@ -47,7 +60,7 @@ final class DenseOperation implements Operation {
     if (across && block.grouped) {
       sumAcross(in, inAt, rows);
     } else if (source == 0 && block.listed >= 0) {
-      block.products.forwardListed(weights, in, 0, block.list, block.listed, floor, out, 0);
+      block.products.forwardListed(forOneRow(), in, 0, block.list, block.listed, floor, out, 0);
     } else if (rows == 1) {
       sumOneRow(in, inAt);
     } else {
@@ -72,10 +85,10 @@ final class DenseOperation implements Operation {
   /** Looks for zeros where there may be some; in the caller's rows, seldom once there are few. */
   private void sumOneRow(float[] in, int inAt) {
     if (neverScans || unscanned-- > 0) {
-      kernels.multiplyRow(weights, in, inAt, floor, out);
+      kernels.multiplyRow(forOneRow(), in, inAt, floor, out);
       return;
     }
-    int count = block.products.forwardRow(weights, in, inAt, floor, out, 0);
+    int count = block.products.forwardRow(forOneRow(), in, inAt, floor, out, 0);
     unscanned = source == 0 && count > weights.inputs - weights.inputs / 6 ? 15 : 0;
   }
 

@@ -1,5 +1,6 @@
 package io.lanewise.engine;
 
+import io.lanewise.kernel.AlignedWeights;
 import io.lanewise.kernel.Drill;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
@@ -18,6 +19,9 @@ public final class Plan {
 
   /** Weights that stay in the second-level cache from one block to the next. */
   private static final int CACHED_WEIGHTS = 128 * 1024;
+
+  /** Beyond the second-level cache, a lone row waits for its weights wherever they start. */
+  private static final int MOST_ALIGNED = 256 * 1024;
 
   /** A multiple of each tile's height and of a group. */
   private static final int ROW_UNIT = 96;
@@ -129,12 +133,21 @@ public final class Plan {
         if (dense.inputs() >= Products.LEAST_SCANNED) {
           drill.sparse(dense.width());
         }
+        if (aligns(dense, kernels)) {
+          drill.alignment();
+        }
         if (grouping(kernels).isAcross(i)) {
           drill.across(dense.inputs(), dense.width(), floor);
         }
       }
     }
     return drill;
+  }
+
+  /** Whether a predictor keeps its own copy of a step's weights, for lone rows. */
+  boolean aligns(Step.Dense step, Kernels kernels) {
+    return parameters <= MOST_ALIGNED
+        && AlignedWeights.pays(kernels.lanes(), step.inputs(), step.width());
   }
 
   boolean hasCachedWeights() {

@@ -12,8 +12,10 @@ public final class Across {
   /** Each group reads all weights, so they must be in the second-level cache. */
   private static final int MOST_WEIGHTS = 256 * 1024;
 
-  /** This form cannot skip zeros, which would gain more in a layer of more weights. */
-  private static final int MOST_UNSKIPPED = 64 * 1024;
+  /**
+   * In a larger layer, skipping zeros gains more, and so do the taller tiles of narrower vectors.
+   */
+  private static final int FEW_WEIGHTS = 64 * 1024;
 
   private static final int NEAR_VALUES = 8 * 1024;
 
@@ -72,7 +74,8 @@ public final class Across {
 
   /** The time that it saves in this form, in the same unit. It may be negative. */
   public static double saving(int lanes, int inputs, int outputs, boolean mayHaveZeros) {
-    if (lanes == 1 || (long) inputs * outputs > (mayHaveZeros ? MOST_UNSKIPPED : MOST_WEIGHTS)) {
+    int most = mayHaveZeros || lanes < Kernels.SLACK ? FEW_WEIGHTS : MOST_WEIGHTS;
+    if (lanes == 1 || (long) inputs * outputs > most) {
       return Double.NEGATIVE_INFINITY;
     }
     return usualCost(lanes, inputs, outputs) - (inputs + 2.0) * Math.max(outputs, 4) / lanes;

@@ -74,6 +74,13 @@ public final class Drill implements Runnable {
         });
   }
 
+  /** Adds the probe of {@link AlignedWeights}. */
+  public void alignment() {
+    if (isNew("alignment")) {
+      exercises.add(new AlignedWeights(new Weights(DEPTH, panel, panel), lanes)::exercise);
+    }
+  }
+
   /** Adds the tiles of {@link Across#forward}. */
   public void across(int inputs, int outputs, float floor) {
     int depth = depthLike(inputs);

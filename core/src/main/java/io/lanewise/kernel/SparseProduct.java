@@ -11,9 +11,10 @@ import java.util.Arrays;
  *
  * <p>Rows have their zeros in different places, so a tile is one row high and loads a vector of B
  * for each FMA. That keeps pace only from the first-level cache, and only if no load straddles two
- * lines. So a piece of B, {@link #DEPTH} rows of a strip of columns, is copied to {@link
- * AlignedScratch}, and each row of A passes over it, marked by a bit for each value that counts. A
- * and the sums are in the same array, because with more arrays C2 spills registers in the tile.
+ * lines. So a piece of B, {@link #DEPTH} rows of a strip of columns, is copied to scratch that
+ * follows its {@link Alignment}, and each row of A passes over it, marked by a bit for each value
+ * that counts. A and the sums are in the same array, because with more arrays C2 spills registers
+ * in the tile.
  */
 final class SparseProduct {
   /** The most rows of A that pass over a piece of B. */
@@ -26,7 +27,11 @@ final class SparseProduct {
 
   private static final int MOST_WIDTH = Strips.MOST_VECTORS * LANES;
 
-  private final AlignedScratch scratch;
+  /** Most of a millisecond, of which probing takes about 0.5%. */
+  private static final long WORK_BETWEEN_PROBES = 1 << 27;
+
+  private final float[] own;
+  private final Alignment alignment;
 
   /** A word for each {@link #DEPTH} values of A: those of all rows for one piece, then the next. */
   private final long[] marks;
@@ -44,12 +49,13 @@ final class SparseProduct {
   SparseProduct(int mostRows, int mostDepth) {
     int rows = Math.min(mostRows, MOST_ROWS);
     marks = new long[rows * Products.roundUp(Math.min(mostDepth, SPAN), DEPTH) / DEPTH];
-    scratch = new AlignedScratch((DEPTH + 1 + rows) * MOST_WIDTH + marks.length * DEPTH);
+    own = Kernels.buffer((DEPTH + 1L + rows) * MOST_WIDTH + (long) marks.length * DEPTH + LANES);
+    alignment = new Alignment(own, WORK_BETWEEN_PROBES);
   }
 
-  /** Makes the next product probe the alignment. */
+  /** Probes the alignment now. */
   void realign() {
-    scratch.expire();
+    alignment.probe();
   }
 
   /** As {@link Products#forward}. */
@@ -68,7 +74,7 @@ final class SparseProduct {
           end = column, column = (column - 1) & -(Strips.USUAL_VECTORS * LANES)) {
         sumStrip(w, column, end - column, in, inAt + row * w.inputs, count);
         VectorCopy.raised(
-            scratch.values, sumsAt, count, stride, floor, out, row * w.outputs + column, w.outputs);
+            own, sumsAt, count, stride, floor, out, row * w.outputs + column, w.outputs);
       }
     }
   }
@@ -77,7 +83,6 @@ final class SparseProduct {
   void takeInputs(Weights w, Band band, float[] in, int rows) {
     int inputs = band.inputs();
     begin(inputs, (long) rows * w.outputs);
-    float[] own = scratch.values;
     int step = Products.evenPart(rows, DEPTH);
     for (int row = 0, word = 0; row < rows; row += step, word += inputs) {
       int at = valuesAt + word * DEPTH;
@@ -89,7 +94,6 @@ final class SparseProduct {
 
   /** Sums δᵀ·in for a band whose inputs have been taken; {@link #copyGradient} fetches it. */
   void weightGradient(Weights w, Band band, float[] deltas, int rows) {
-    float[] own = scratch.values;
     stride = Products.roundUp(band.width(), LANES);
     Arrays.fill(own, startAt, startAt + stride, 0f);
     int step = Products.evenPart(rows, DEPTH);
@@ -109,19 +113,17 @@ final class SparseProduct {
   void copyGradient(Band band, Slice slice, float[] gradient) {
     int row = slice.firstInput() - band.firstInput();
     int from = sumsAt + row * stride + slice.column() - band.column();
-    VectorCopy.panel(
-        scratch.values, from, stride, slice.inputs(), slice.width(), gradient, 0, slice.width());
+    VectorCopy.panel(own, from, stride, slice.inputs(), slice.width(), gradient, 0, slice.width());
   }
 
   private void begin(int rows, long multiplicationsEach) {
-    pieceAt = scratch.start(rows * multiplicationsEach);
+    pieceAt = alignment.start(rows * multiplicationsEach);
     startAt = pieceAt + DEPTH * MOST_WIDTH;
     sumsAt = startAt + MOST_WIDTH;
     valuesAt = sumsAt + rows * MOST_WIDTH;
   }
 
   private void sumStrip(Weights w, int column, int width, float[] in, int inAt, int rows) {
-    float[] own = scratch.values;
     stride = Products.roundUp(width, LANES);
     System.arraycopy(w.values, column, own, startAt, width);
     for (int k = 0; k < w.inputs; k += DEPTH) {
@@ -140,7 +142,6 @@ final class SparseProduct {
 
   /** Copies and marks A, without reading past the end of its array. */
   private void takeRows(float[] a, int aAt, int aStride, int rows, int columns) {
-    float[] own = scratch.values;
     int words = (columns + DEPTH - 1) / DEPTH;
     for (int row = 0; row < rows; row++) {
       int from = aAt + row * aStride;
@@ -157,7 +158,7 @@ final class SparseProduct {
   private void addPiece(int rows, int firstWord, int depth, boolean first) {
     Tiles.marked(
         stride / LANES,
-        scratch.values,
+        own,
         valuesAt,
         marks,
         firstWord,

@@ -36,6 +36,35 @@ public final class Weights {
     values = Kernels.buffer(firstPanel + (long) inputs * outputs + room);
   }
 
+  private Weights(Weights w, int firstPanel) {
+    inputs = w.inputs;
+    outputs = w.outputs;
+    panelWidth = w.panelWidth;
+    values = w.values;
+    this.firstPanel = firstPanel;
+  }
+
+  /**
+   * A copy with its outputs padded to whole vectors, then views of that array whose panels start 1,
+   * 2 and so on floats later. The first's panels start at a multiple of the lanes.
+   */
+  Weights[] paddedAtEachShift(int lanes, int leastLength) {
+    int padded = Products.roundUp(outputs, lanes);
+    Weights whole = new Weights(inputs, padded, panelWidth, leastLength);
+    Weights[] shifted = new Weights[lanes];
+    for (int shift = 0; shift < lanes; shift++) {
+      shifted[shift] = new Weights(whole, whole.firstPanel - LEAD + shift);
+    }
+    System.arraycopy(values, 0, whole.values, 0, outputs);
+    int last = lastColumn();
+    System.arraycopy(values, firstPanel, whole.values, shifted[0].firstPanel, last * inputs);
+    for (int input = 0; input < inputs; input++) {
+      System.arraycopy(
+          values, at(input, last), whole.values, shifted[0].at(input, last), outputs - last);
+    }
+    return shifted;
+  }
+
   /** Where the panel that begins with output {@code column} starts in {@link #values}. */
   public int panelAt(int column) {
     return firstPanel + column * inputs;

@@ -7,62 +7,65 @@ import static io.lanewise.kernel.Species.outOfLine;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * An array, and an index in it from which no vector straddles two cache lines. Java neither aligns
+ * Finds an index in an array from which no vector straddles two cache lines. Java neither aligns
  * arrays nor tells their address, and the collector moves them, so now and then this times some
- * loads from each index and keeps the fastest. A wrong choice costs speed and nothing else.
+ * loads from each index. A wrong choice costs speed and nothing else. One for each array.
  */
-final class AlignedScratch {
+final class Alignment {
   /** Floats that a probe reads, again and again; they stay in the first-level cache. */
   private static final int PROBED = 1024;
+
+  /** The shortest array that can be probed. */
+  static final int LEAST_LENGTH = PROBED + 2 * Kernels.SLACK;
 
   /** Enough vectors for the clock to tell one load each from two. */
   private static final int LOADS = 768;
 
-  /** Multiplications between probes: most of a millisecond, of which probing takes about 0.5%. */
-  private static final long WORK_BETWEEN_PROBES = 1 << 27;
-
-  final float[] values;
-
+  private final float[] values;
+  private final long workBetweenProbes;
+  private final float[] sink = new float[LANES];
   private int start;
-  private long work = WORK_BETWEEN_PROBES;
+  private long work;
 
-  AlignedScratch(int length) {
-    values = Kernels.buffer(Math.max(PROBED, length) + LANES);
+  /** A probe takes some microseconds; one is made after each so many multiplications. */
+  Alignment(float[] values, long workBetweenProbes) {
+    this.values = values;
+    this.workBetweenProbes = workBetweenProbes;
+    work = workBetweenProbes;
   }
 
-  /** Where to start, for a job of so many multiplications. It may overwrite the values. */
+  /** The index, below the number of lanes, for a job of so many multiplications. */
   int start(long multiplications) {
-    if (work >= WORK_BETWEEN_PROBES) {
+    if (work >= workBetweenProbes) {
       work = 0;
-      start = fastestStart();
+      probe();
     }
     work += multiplications;
     return start;
   }
 
-  /** Makes the next {@link #start} probe. */
-  void expire() {
-    work = WORK_BETWEEN_PROBES;
-  }
-
-  private int fastestStart() {
-    int best = 0;
-    long least = Long.MAX_VALUE;
-    long before = System.nanoTime();
-    // The first index comes again at the end, when the lines are in cache.
-    for (int at = 0; at <= LANES; at++) {
-      load(values, at);
-      long now = System.nanoTime();
-      if (now - before < least) {
-        least = now - before;
-        best = at % LANES;
+  /** Moves the start only to an index that is clearly faster. */
+  void probe() {
+    load(values, start, sink);
+    long least = time(start);
+    least -= least / 8;
+    for (int at = 0, present = start; at < LANES; at++) {
+      long taken = at == present ? Long.MAX_VALUE : time(at);
+      // The present index gets a second chance, in case its first was interrupted.
+      if (taken < least && taken < time(present) * 7 / 8) {
+        least = taken;
+        start = at;
       }
-      before = now;
     }
-    return best;
   }
 
-  private static void load(float[] a, int at) {
+  private long time(int at) {
+    long before = System.nanoTime();
+    load(values, at, sink);
+    return System.nanoTime() - before;
+  }
+
+  private static void load(float[] a, int at, float[] sink) {
     assert at >= 0
         : outOfLine(
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
@@ -84,6 +87,6 @@ final class AlignedScratch {
               .add(FloatVector.fromArray(FLOATS, a, from + 7 * LANES));
       sum = s0.add(s1).add(s2.add(s3)).add(sum);
     }
-    FloatVector.zero(FLOATS).add(sum).intoArray(a, 0);
+    FloatVector.zero(FLOATS).add(sum).intoArray(sink, 0);
   }
 }
