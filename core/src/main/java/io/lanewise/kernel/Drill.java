@@ -83,6 +83,10 @@ public final class Drill implements Runnable {
 
   /** Adds the tiles of {@link Across#forward}. */
   public void across(int inputs, int outputs, float floor) {
+    if (isNew("turning")) {
+      // A square has no loop, so it takes eight times the calls of a tile to be compiled.
+      exercises.add(() -> Across.enter(kernels, ones, 0, Across.group(kernels), 4 * lanes, out));
+    }
     int depth = depthLike(inputs);
     int last = outputs % panel;
     for (int width : new int[] {outputs < panel ? 0 : 16, last < 24 ? last : last - 8}) {
