@@ -67,30 +67,30 @@ final class Tiles {
         c7_1 = x7.fma(b1, c7_1);
       }
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k + 1]);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k + 1]);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + (k + 1)]);
         c6_0 = x6.fma(b0, c6_0);
         c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k + 1]);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + (k + 1)]);
         c7_0 = x7.fma(b0, c7_0);
         c7_1 = x7.fma(b1, c7_1);
       }
@@ -223,27 +223,27 @@ final class Tiles {
         c6_1 = x6.fma(b1, c6_1);
       }
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k + 1]);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k + 1]);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + (k + 1)]);
         c6_0 = x6.fma(b0, c6_0);
         c6_1 = x6.fma(b1, c6_1);
       }
@@ -362,24 +362,24 @@ final class Tiles {
         c5_1 = x5.fma(b1, c5_1);
       }
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k + 1]);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
       }
@@ -484,21 +484,21 @@ final class Tiles {
         c4_1 = x4.fma(b1, c4_1);
       }
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k + 1]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k + 1]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k + 1]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k + 1]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k + 1]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
       }
@@ -1746,12 +1746,28 @@ final class Tiles {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector c0_0 = s0;
       FloatVector c0_1 = s0;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
         }
@@ -1777,15 +1793,37 @@ final class Tiles {
       FloatVector c0_1 = s0;
       FloatVector c1_0 = s1;
       FloatVector c1_1 = s1;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
         }
@@ -1818,18 +1856,46 @@ final class Tiles {
       FloatVector c1_1 = s1;
       FloatVector c2_0 = s2;
       FloatVector c2_1 = s2;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
         }
@@ -1869,21 +1935,55 @@ final class Tiles {
       FloatVector c2_1 = s2;
       FloatVector c3_0 = s3;
       FloatVector c3_1 = s3;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
         }
@@ -1930,24 +2030,64 @@ final class Tiles {
       FloatVector c3_1 = s3;
       FloatVector c4_0 = s4;
       FloatVector c4_1 = s4;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
           c4_0 = x4.fma(b0, c4_0);
           c4_1 = x4.fma(b1, c4_1);
         }
@@ -2001,27 +2141,73 @@ final class Tiles {
       FloatVector c4_1 = s4;
       FloatVector c5_0 = s5;
       FloatVector c5_1 = s5;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
           c4_0 = x4.fma(b0, c4_0);
           c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
           c5_0 = x5.fma(b0, c5_0);
           c5_1 = x5.fma(b1, c5_1);
         }
@@ -2082,30 +2268,82 @@ final class Tiles {
       FloatVector c5_1 = s5;
       FloatVector c6_0 = s6;
       FloatVector c6_1 = s6;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
           c4_0 = x4.fma(b0, c4_0);
           c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
           c5_0 = x5.fma(b0, c5_0);
           c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
           c6_0 = x6.fma(b0, c6_0);
           c6_1 = x6.fma(b1, c6_1);
         }
@@ -2173,33 +2411,91 @@ final class Tiles {
       FloatVector c6_1 = s6;
       FloatVector c7_0 = s7;
       FloatVector c7_1 = s7;
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * PANEL, q = aAt + row + k * aStride;
+      int k = 0;
+      for (; k < depth - 1; k += 2) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
           c4_0 = x4.fma(b0, c4_0);
           c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
           c5_0 = x5.fma(b0, c5_0);
           c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
           c6_0 = x6.fma(b0, c6_0);
           c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+          c7_1 = x7.fma(b1, c7_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+          c7_1 = x7.fma(b1, c7_1);
+        }
+      }
+      if (k < depth) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 7]);
           c7_0 = x7.fma(b0, c7_0);
           c7_1 = x7.fma(b1, c7_1);
         }

@@ -95,17 +95,9 @@ final class Tile {
     storeFloored("o{r}");
   }
 
-  /** Two steps at a time, which share the arithmetic on the positions of A. */
   private void full() {
     startFromBias();
-    add("int k = 0;");
-    add("for (; k < depth - 1; k += 2) {");
-    step("bAt + k * PANEL + {v} * LANES", "a{r} + k");
-    step("bAt + k * PANEL + PANEL + {v} * LANES", "a{r} + k + 1");
-    add("}");
-    add("if (k < depth) {");
-    step("bAt + k * PANEL + {v} * LANES", "a{r} + k");
-    add("}");
+    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "a{r} + {k}");
     add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
   }
@@ -143,7 +135,7 @@ final class Tile {
     overRows();
     add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
     add("FloatVector c{r}_{v} = s{r};");
-    loop("int p = bAt + k * PANEL, q = aAt + row + k * aStride;", "q + {r}");
+    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}");
     add("int o = cAt + row * PANEL;");
     storeFloored("o + {r} * PANEL");
     add("}");
@@ -225,6 +217,20 @@ final class Tile {
     add("for (int k = 0; k < depth; k++) {");
     add(positions);
     step("p + {v} * LANES", inA);
+    add("}");
+  }
+
+  /**
+   * Two steps a turn share the arithmetic on positions, and make the last turn easier to predict.
+   */
+  private void loopInPairs(String inB, String inA) {
+    add("int k = 0;");
+    add("for (; k < depth - 1; k += 2) {");
+    step(inB.replace("{k}", "k"), inA.replace("{k}", "k"));
+    step(inB.replace("{k}", "(k + 1)"), inA.replace("{k}", "(k + 1)"));
+    add("}");
+    add("if (k < depth) {");
+    step(inB.replace("{k}", "k"), inA.replace("{k}", "k"));
     add("}");
   }
 
