@@ -1,6 +1,7 @@
 package io.lanewise.engine;
 
 import io.lanewise.Activation;
+import io.lanewise.kernel.Drill;
 import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 
@@ -26,6 +27,15 @@ public final class Activations {
       spreadMaxima = Kernels.buffer((long) rows * width);
       totals = Kernels.buffer(rows);
       spread = Kernels.buffer((long) rows * width);
+    }
+  }
+
+  /** Adds an activation's kernel to a drill. */
+  static void drill(Drill drill, Kernels kernels, Activation f) {
+    // Softmax's kernels depend on the width.
+    if (!isFused(f) && f.kind() != Activation.Kind.SOFTMAX) {
+      Activations activations = new Activations(kernels);
+      drill.add(f.kind(), (in, out) -> activations.forward(f, in, out, 24, kernels.lanes()));
     }
   }
 

@@ -130,7 +130,9 @@ public final class Plan {
         for (int rows : new int[] {1, 2, 5, 6, 7, 8}) {
           drill.forward(dense.inputs(), dense.width(), floor, rows);
         }
-        if (dense.inputs() >= Products.LEAST_SCANNED) {
+        Activations.drill(drill, kernels, dense.activation());
+        if (dense.inputs() >= Products.LEAST_SCANNED
+            && grouping(kernels).mayHaveZeros(dense.source())) {
           drill.sparse(dense.width());
         }
         if (aligns(dense, kernels)) {

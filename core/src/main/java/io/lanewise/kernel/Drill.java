@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Runs the tiles that some layers need on miniatures of those layers, for the JIT to compile.
@@ -107,6 +108,13 @@ public final class Drill implements Runnable {
               () -> kernels.multiplyTransposed(ones, 0, 1, rows, DEPTH, ones, 0, 1, width, out));
         }
       }
+    }
+  }
+
+  /** Adds an exercise that is given an array of ones and one to write to, each for 2,048 floats. */
+  public void add(Object name, BiConsumer<float[], float[]> exercise) {
+    if (isNew(name)) {
+      exercises.add(() -> exercise.accept(ones, out));
     }
   }
 
