@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Equations 4.2 and 4.3 for a block of rows: U = f(X·Wᵀ + b). */
 final class DenseOperation implements Operation {
+  /** More weights come from memory, which gives them much faster in order than with gaps. */
+  private static final int FAR_WEIGHTS = 1 << 22;
+
   private final Block block;
   private final Kernels kernels;
   private final int source;
@@ -22,6 +25,9 @@ final class DenseOperation implements Operation {
   private final boolean enters;
   private final boolean leaves;
   private final boolean neverScans;
+
+  /** A lone row with more inputs that count is faster if none is skipped. */
+  private final int mostListed;
 
   /** The lone rows to go before the next is scanned for zeros. */
   private int unscanned;
@@ -38,6 +44,9 @@ final class DenseOperation implements Operation {
     floor = Activations.floor(activation);
     fused = Activations.isFused(activation);
     neverScans = weights.inputs < Products.LEAST_SCANNED || !grouping.mayHaveZeros(source);
+    int inputs = weights.inputs;
+    boolean far = (long) inputs * weights.outputs > FAR_WEIGHTS;
+    mostListed = far ? inputs / 4 : source == 0 ? inputs - inputs / 6 : inputs;
     across = grouping.isAcross(index);
     enters = !grouping.staysGrouped(source);
     leaves = !grouping.staysGrouped(index + 1) && weights.outputs > 1;
@@ -82,14 +91,14 @@ final class DenseOperation implements Operation {
     }
   }
 
-  /** Looks for zeros where there may be some; in the caller's rows, seldom once there are few. */
+  /** Looks for zeros where there may be some, but seldom once there are too few to pay. */
   private void sumOneRow(float[] in, int inAt) {
     if (neverScans || unscanned-- > 0) {
       kernels.multiplyRow(forOneRow(), in, inAt, floor, out);
       return;
     }
     int count = block.products.forwardRow(forOneRow(), in, inAt, floor, out, 0);
-    unscanned = source == 0 && count > weights.inputs - weights.inputs / 6 ? 15 : 0;
+    unscanned = count > mostListed ? 15 : 0;
   }
 
   private void sumAcross(float[] in, int inAt, int rows) {
