@@ -196,8 +196,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float[] c,
       int cAt) {
     int height = MANY_REGISTERS ? 8 : 4;
-    // A tile of under four rows waits on its FMAs, so it shares with the one before if there is
-    // one.
+    // A tile of under four rows waits on its FMAs, so it shares rows with the one before.
     int rest =
         rows % height + (MANY_REGISTERS && rows > 8 && rows % 8 != 0 && rows % 8 < 4 ? 8 : 0);
     int row = rows - rest;

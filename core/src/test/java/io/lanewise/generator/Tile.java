@@ -175,9 +175,8 @@ final class Tile {
       add("int p%1$s = bAt + %1$s * panelStride + k * PANEL;".formatted(panel));
     }
     if (vectors == 3 || vectors == 4) {
-      // These wait on their vector loads, of which a broadcast from memory is one. An operation
-      // that
-      // changes nothing sends the value through an integer register instead.
+      // These wait on their vector loads, of which a broadcast from memory is one.
+      // An operation that changes nothing sends the value through an integer register instead.
       add("int bits = Float.floatToRawIntBits(a[aAt + k]) ^ (aAt >>> 31);");
       add("FloatVector x = IntVector.broadcast(INTS, bits).reinterpretAsFloats();");
     } else {
