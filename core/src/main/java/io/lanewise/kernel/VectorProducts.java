@@ -170,7 +170,9 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       Tiles.transposed8x1(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
     } else if (MANY_REGISTERS) {
       // B's rows come from the second-level cache, and a taller tile reads them less often.
-      int tall = rows / 24 * 24;
+      // Tiles of 12, then up to two of 8, make any multiple of 4 from 8.
+      int fours = (rows + 3) / 4;
+      int tall = Math.max(0, 4 * fours - 8 * (fours % 3 == 2 ? 1 : fours % 3 == 1 ? 2 : 0));
       if (tall > 0) {
         Tiles.transposed12x2(a, aAt, aStride, tall, depth, b, bAt, bStride, c, 0, width);
       }
