@@ -127,9 +127,8 @@ public final class Plan {
     for (int i = 0; i < steps.size(); i++) {
       if (steps.get(i) instanceof Step.Dense dense) {
         float floor = Activations.floor(dense.activation());
-        for (int rows : new int[] {1, 2, 5, 6, 7, 8}) {
-          drill.forward(dense.inputs(), dense.width(), floor, rows);
-        }
+        drill.oneRow(dense.inputs(), dense.width(), floor);
+        drill.batches(dense.inputs(), dense.width(), floor, blockRows);
         Activations.drill(drill, kernels, dense.activation());
         if (dense.inputs() >= Products.LEAST_SCANNED
             && grouping(kernels).mayHaveZeros(dense.source())) {

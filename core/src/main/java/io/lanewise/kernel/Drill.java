@@ -18,6 +18,9 @@ public final class Drill implements Runnable {
   /** Short enough that a tile's calls reach the JIT's threshold before its loop's turns do. */
   private static final int DEPTH = 24;
 
+  /** Row counts that between them take every tile of a batch. */
+  private static final int[] HEIGHTS = {2, 5, 6, 7, 8};
+
   private static final int SPARSE_ROWS = 16;
   private static final int SPARSE_INPUTS = 100;
 
@@ -40,17 +43,20 @@ public final class Drill implements Runnable {
     Arrays.fill(ones, 1);
   }
 
-  /** Adds the tiles of {@link Products#forward} for calls of so many rows, at most 8. */
-  public void forward(int inputs, int outputs, float floor, int rows) {
-    if (rows == 1) {
-      oneRow(inputs, outputs, floor);
-      return;
-    }
+  /** Adds the tiles of {@link Products#forward} for calls of two rows up to {@code mostRows}. */
+  public void batches(int inputs, int outputs, float floor, int mostRows) {
     int depth = depthLike(inputs);
     int width = Math.min(outputs, outputs % panel == 0 ? panel : 2 * panel + outputs % panel);
-    if (isNew("dense", depth, width, floor, rows)) {
-      Weights w = new Weights(depth, width, panel);
-      exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
+    Weights w = new Weights(depth, width, panel);
+    for (int height : HEIGHTS) {
+      int rows = Math.min(height, mostRows);
+      if (isNew("dense", depth, width, floor, rows)) {
+        exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
+      }
+    }
+    if (inputs >= Products.LEAST_SCANNED && isNew("scan")) {
+      int[] list = new int[DEPTH * lanes + Kernels.SLACK];
+      exercises.add(() -> kernels.listNonZeros(ones, 0, DEPTH * lanes - 1, list));
     }
   }
 
@@ -84,10 +90,7 @@ public final class Drill implements Runnable {
 
   /** Adds the tiles of {@link Across#forward}. */
   public void across(int inputs, int outputs, float floor) {
-    if (isNew("turning")) {
-      // A square has no loop, so it takes eight times the calls of a tile to be compiled.
-      exercises.add(() -> Across.enter(kernels, ones, 0, Across.group(kernels), 4 * lanes, out));
-    }
+    transposition();
     int depth = depthLike(inputs);
     int last = outputs % panel;
     for (int width : new int[] {outputs < panel ? 0 : 16, last < 24 ? last : last - 8}) {
@@ -98,12 +101,20 @@ public final class Drill implements Runnable {
     }
   }
 
+  /** Adds the tile of {@link Kernels#transpose}. */
+  public void transposition() {
+    if (isNew("transposition")) {
+      // A square has no loop, so it takes eight times the calls of a tile to be compiled.
+      exercises.add(() -> Across.enter(kernels, ones, 0, Across.group(kernels), 4 * lanes, out));
+    }
+  }
+
   /** Adds the dense tiles of {@link WeightGradient}. */
-  public void weightGradient(int inputs, int outputs) {
-    int last = inputs % 24 == 0 ? 24 : Math.min(16, inputs % 24);
-    for (int rows : new int[] {inputs < 24 ? last : 24, last}) {
+  public void weightGradient(int outputs) {
+    // One tile of each height, since a tile with more turns in a call is compiled twice.
+    for (int rows : new int[] {8, 12}) {
       for (int width : new int[] {Math.min(outputs, panel), (outputs - 1) % panel + 1}) {
-        if (outputs > 1 && isNew("gradient", rows, width > lanes)) {
+        if (outputs > 1 && (rows == 8 || width > lanes) && isNew("gradient", rows, width > lanes)) {
           exercises.add(
               () -> kernels.multiplyTransposed(ones, 0, 1, rows, DEPTH, ones, 0, 1, width, out));
         }
@@ -125,7 +136,8 @@ public final class Drill implements Runnable {
     }
   }
 
-  private void oneRow(int inputs, int outputs, float floor) {
+  /** Adds the tiles for a lone row. */
+  public void oneRow(int inputs, int outputs, float floor) {
     int depth = depthLike(inputs);
     int width = Strips.narrowestLike(lanes, outputs);
     boolean listed = inputs >= Products.LEAST_SCANNED;

@@ -79,13 +79,12 @@ final class Rehearsal implements Runnable {
       int outputs = network.width(layer);
       float floor = Activations.floor(network.activation(layer));
       // The last batch of an epoch may have any number of rows.
-      for (int rows : new int[] {2, 5, 6, 7, 8}) {
-        drill.forward(inputs, outputs, floor, Math.min(rows, batch));
-        if (layer > 0) {
-          drill.forward(outputs, inputs, Products.NO_FLOOR, Math.min(rows, batch));
-        }
+      drill.batches(inputs, outputs, floor, batch);
+      if (layer > 0) {
+        drill.batches(outputs, inputs, Products.NO_FLOOR, batch);
+        drill.transposition();
       }
-      drill.weightGradient(inputs, outputs);
+      drill.weightGradient(outputs);
       if (batch >= Kernels.SLACK) {
         drill.sparse(outputs);
       }

@@ -15,11 +15,11 @@ class DrillTest {
     Drill drill = new Drill(Selection.kernels(Selection.VECTOR));
     for (int outputs : sizes) {
       int inputs = sizes[random.nextInt(sizes.length)];
-      drill.forward(inputs, outputs, 0, 1);
-      drill.forward(inputs, outputs, 0, 8);
+      drill.oneRow(inputs, outputs, 0);
+      drill.batches(inputs, outputs, 0, 8);
       drill.sparse(outputs);
       drill.across(inputs, outputs, 0);
-      drill.weightGradient(inputs, outputs);
+      drill.weightGradient(outputs);
     }
     assertDoesNotThrow(drill::run);
   }
