@@ -1,8 +1,10 @@
 package io.lanewise.benchmarks;
 
 import io.lanewise.Activation;
+import io.lanewise.Backend;
 import io.lanewise.Network;
 import io.lanewise.Predictor;
+import io.lanewise.train.Trainer;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -10,7 +12,10 @@ import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** What only a fresh JVM can show. Arguments: {@code warmup} or {@code memory}, WORKLOAD, ROWS. */
+/**
+ * What only a fresh JVM can show. Arguments: {@code warmup}, {@code trainer} or {@code memory},
+ * WORKLOAD, ROWS.
+ */
 public final class Footprint {
   private static final long WINDOW_NANOS = 20_000_000;
   private static final int WINDOWS = 50;
@@ -21,31 +26,51 @@ public final class Footprint {
   public static void main(String[] args) {
     Workload workload = Workload.parse(args[1]);
     int rows = Integer.parseInt(args[2]);
-    double[] figures = args[0].equals("warmup") ? warmUp(workload, rows) : memory(workload, rows);
+    double[] figures =
+        switch (args[0]) {
+          case "warmup" -> predictor(workload, rows);
+          case "trainer" -> trainer(new Cell(args[1], rows));
+          default -> memory(workload, rows);
+        };
     System.out.println(String.join(" ", Arrays.stream(figures).mapToObj(String::valueOf).toList()));
   }
 
-  /** Nanoseconds for {@code warmUp()}, for a call just after it, and for a call a second later. */
-  private static double[] warmUp(Workload workload, int rows) {
+  private static double[] predictor(Workload workload, int rows) {
     Network network = workload.network(Activation.IDENTITY);
     Batches batches = new Batches(network, Rows.of(Batches.poolRows(rows), network.inputs()), rows);
     float[] out = new float[rows * network.outputs()];
     long begin = System.nanoTime();
     Predictor predictor = network.predictor();
     predictor.warmUp();
+    return afterWarmUp(
+        begin,
+        () -> predictor.predict(batches.values, batches.offset(batches.next()), out, 0, rows));
+  }
+
+  private static double[] trainer(Cell cell) {
+    // Scalar labels leave the vector kernels cold.
+    Problem problem = Problem.of(cell, cell.rows(), Backend.SCALAR);
+    long begin = System.nanoTime();
+    Trainer trainer = problem.trainer(Backend.VECTOR).build();
+    trainer.warmUp();
+    return afterWarmUp(begin, () -> trainer.step(problem.inputs, problem.targets, cell.rows()));
+  }
+
+  /** Nanoseconds since {@code begin}, for a call now, and for a call a second later. */
+  private static double[] afterWarmUp(long begin, Runnable call) {
     double warmUp = (double) (System.nanoTime() - begin);
-    double first = window(predictor, batches, out);
-    DoubleStream later = DoubleStream.generate(() -> window(predictor, batches, out));
+    double first = window(call);
+    DoubleStream later = DoubleStream.generate(() -> window(call));
     return new double[] {warmUp, first, Harness.median(later.limit(WINDOWS).skip(WINDOWS / 2))};
   }
 
-  private static double window(Predictor predictor, Batches batches, float[] out) {
+  private static double window(Runnable call) {
     long begin = System.nanoTime();
     long calls = 0;
     // Doubling keeps the cost of reading the clock out of a call that takes less than it does.
     for (long burst = 1; System.nanoTime() - begin < WINDOW_NANOS; burst *= 2) {
-      for (long call = 0; call < burst; call++, calls++) {
-        predictor.predict(batches.values, batches.offset(batches.next()), out, 0, batches.rows);
+      for (long i = 0; i < burst; i++, calls++) {
+        call.run();
       }
     }
     return (double) (System.nanoTime() - begin) / (double) calls;

@@ -21,16 +21,21 @@ final class FootprintSuites {
   }
 
   void warmUp() {
+    warmUp("warmup", "a call", Cell.inference(harness.settings.gridSeed));
+    warmUp("trainer", "a step", Cell.training(harness.settings.gridSeed));
+  }
+
+  private void warmUp(String what, String call, List<Cell> cells) {
     Table table =
         harness.table(
-            "warmup",
-            "warmUp() in a fresh JVM, then a call in the first 20 ms and a second later",
+            what,
+            "warmUp() in a fresh JVM, then " + call + " in the first 20 ms and a second later",
             NANOSECONDS.of("warmUp()"),
             NANOSECONDS.of("first"),
             NANOSECONDS.of("steady"),
             NUMBER.of("first/steady"));
-    for (Cell cell : harness.chosen(Cell.inference(harness.settings.gridSeed))) {
-      double[] run = measure("warmup", cell.workload(), cell.rows(), List.of());
+    for (Cell cell : harness.chosen(cells)) {
+      double[] run = measure(what, cell.workload(), cell.rows(), List.of());
       table.row(cell, run[0], run[1], run[2], run[1] / run[2]);
     }
   }
