@@ -24,6 +24,9 @@ final class Rehearsal implements Runnable {
 
   private static final int NARROW = 32;
 
+  /** So many runs of the drill take about as long as one of the miniature. */
+  private static final int DRILLS_A_STEP = 6;
+
   /** Keeps the weights where they are at any rate, so that a rehearsal does not diverge. */
   private static final float RATE = 1e-9f;
 
@@ -55,10 +58,18 @@ final class Rehearsal implements Runnable {
   static void warmUp(Trainer real) {
     Network network = real.network();
     int batch = Math.min(real.settings.mode.batchRows(), WeightGradient.MOST_ROWS + 1);
-    WarmUp.compileKernels(drill(network, real.backend(), batch));
     if (batch > 1) {
+      Drill drill = drill(network, real.backend(), batch);
       // A kernel that a step calls once is compiled only after thousands of steps.
-      WarmUp.compileKernels(new Rehearsal(miniature(network), real, Math.min(batch, FEW_ROWS)));
+      Rehearsal miniature = new Rehearsal(miniature(network), real, Math.min(batch, FEW_ROWS));
+      // Together, so that the compiler never waits for work.
+      WarmUp.compileKernels(
+          () -> {
+            for (int i = 0; i < DRILLS_A_STEP; i++) {
+              drill.run();
+            }
+            miniature.run();
+          });
     }
     WarmUp.repeat(new Rehearsal(network, real, batch));
   }
@@ -74,7 +85,7 @@ final class Rehearsal implements Runnable {
 
   private static Drill drill(Network network, Backend backend, int batch) {
     Drill drill = new Drill(Selection.kernels(backend == Backend.VECTOR));
-    for (int layer = 0; batch > 1 && layer < network.layers(); layer++) {
+    for (int layer = 0; layer < network.layers(); layer++) {
       int inputs = layer == 0 ? network.inputs() : network.width(layer - 1);
       int outputs = network.width(layer);
       float floor = Activations.floor(network.activation(layer));
