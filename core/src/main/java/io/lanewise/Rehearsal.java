@@ -11,7 +11,10 @@ import java.util.Arrays;
  */
 final class Rehearsal implements Runnable {
   /** Batch sizes that between them reach every tile, and each way of choosing one. */
-  private static final int[] BATCHES = {1, 1, 1, 2, 5, 7, 9, 13, 16, 18, 31, 32, 33};
+  private static final int[] BATCHES = {1, 1, 1, 2, 3, 5, 7, 9, 13, 16, 18, 31, 32, 33};
+
+  /** The fewest rows that always go as a block. */
+  private static final int FEW = 3;
 
   private final Predictor predictor;
   private final int mostRows;
@@ -29,15 +32,15 @@ final class Rehearsal implements Runnable {
     this.predictor = predictor;
     mostRows = Math.min(33, plan.blockRows());
     dense = new float[mostRows * plan.inputs()];
-    sparse = new float[2 * plan.inputs()];
-    out = new float[Math.max(2, mostRows) * plan.outputs()];
+    sparse = new float[FEW * plan.inputs()];
+    out = new float[Math.max(FEW, mostRows) * plan.outputs()];
     Arrays.fill(dense, 1);
     for (int i = 0; i < sparse.length; i += 7) {
       sparse[i] = 1;
     }
     try {
       predictor.predict(dense, 0, out, 0, 1);
-      predictor.predict(sparse, 0, out, 0, 2);
+      predictor.predict(sparse, 0, out, 0, FEW);
     } catch (IllegalArgumentException noSuchEntry) {
       // Every embedding takes NaN.
       Arrays.fill(dense, Float.NaN);
@@ -47,7 +50,7 @@ final class Rehearsal implements Runnable {
 
   @Override
   public void run() {
-    predictor.predict(sparse, 0, out, 0, 2);
+    predictor.predict(sparse, 0, out, 0, FEW);
     for (int rows : BATCHES) {
       predictor.predict(dense, 0, out, 0, Math.min(rows, mostRows));
     }

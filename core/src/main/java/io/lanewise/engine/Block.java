@@ -123,6 +123,13 @@ public final class Block {
   }
 
   private void predictBlocks(float[] in, int inAt, float[] out, int outAt, int rows) {
+    if (rows == 2 && chain != null && plan.suitsLoneRows()) {
+      // The shortest tile of a batch is four rows high.
+      for (int row = 0; row < rows; row++) {
+        predict(in, inAt + row * plan.inputs(), out, outAt + row * plan.outputs(), 1);
+      }
+      return;
+    }
     input = in;
     try {
       for (int done = 0, count; done < rows; done += count) {

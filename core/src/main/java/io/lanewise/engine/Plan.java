@@ -147,8 +147,12 @@ public final class Plan {
 
   /** Whether a predictor keeps its own copy of a step's weights, for lone rows. */
   boolean aligns(Step.Dense step, Kernels kernels) {
-    return parameters <= MOST_ALIGNED
-        && AlignedWeights.pays(kernels.lanes(), step.inputs(), step.width());
+    return suitsLoneRows() && AlignedWeights.pays(kernels.lanes(), step.inputs(), step.width());
+  }
+
+  /** Whether the weights are near enough to be read again for each row. */
+  boolean suitsLoneRows() {
+    return parameters <= MOST_ALIGNED;
   }
 
   boolean hasCachedWeights() {
