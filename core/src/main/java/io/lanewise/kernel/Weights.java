@@ -169,8 +169,9 @@ public final class Weights {
       int width = widthAt(column);
       bottom = Math.min(end, column + width);
       // So many inputs at a time, so that their part of the panel stays in cache.
-      for (int input = 0; input < inputs; input += 128) {
-        int count = Math.min(128, inputs - input);
+      int most = 32 * 1024 / width;
+      for (int input = 0; input < inputs; input += most) {
+        int count = Math.min(most, inputs - input);
         for (int row = top, rows; row < bottom; row += rows) {
           int given = at + (row - first) * inputs + input;
           int packed = at(input, row);

@@ -3,7 +3,6 @@ package io.lanewise.model;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,10 +27,11 @@ final class BlockInput {
   private final String name;
   private final long size;
   private final CRC32 checksum = new CRC32();
-  private final ByteBuffer word = buffer(Long.BYTES);
+  private final ByteBuffer word = BlockBuffer.of(Long.BYTES);
   private final Queue<ByteBuffer> ahead = new ArrayDeque<>();
   private long bytesAhead;
-  private ByteBuffer block = buffer(0);
+  private final ByteBuffer reused = BlockBuffer.take();
+  private ByteBuffer block = reused.limit(0);
   private long position = Long.BYTES;
 
   BlockInput(InputStream in, String name, long size) throws IOException {
@@ -56,7 +56,7 @@ final class BlockInput {
   }
 
   static boolean hasMagic(InputStream in) throws IOException {
-    ByteBuffer start = buffer(Long.BYTES);
+    ByteBuffer start = BlockBuffer.of(Long.BYTES);
     return in.readNBytes(start.array(), 0, Long.BYTES) == Long.BYTES
         && start.getLong() == BlockOutput.MAGIC;
   }
@@ -96,7 +96,7 @@ final class BlockInput {
               + " values, more than it can hold, so it may have been cut short");
     }
     while (size == UNKNOWN_SIZE && needed > TRUST * (bytesAhead + BlockOutput.BLOCK_BYTES)) {
-      ByteBuffer next = takeValues(buffer(0));
+      ByteBuffer next = takeValues(BlockBuffer.of(0));
       ahead.add(next);
       bytesAhead += next.remaining();
     }
@@ -127,7 +127,13 @@ final class BlockInput {
   }
 
   String readString() throws IOException {
-    byte[] bytes = new byte[readCount(1)];
+    int length = readCount(1);
+    if (length <= block.remaining()) {
+      int start = block.position();
+      block.position(start + length);
+      return new String(block.array(), start, length, StandardCharsets.UTF_8);
+    }
+    byte[] bytes = new byte[length];
     for (int done = 0, part; done < bytes.length; done += part) {
       part = Math.min(bytes.length - done, next(1).remaining());
       block.get(bytes, done, part);
@@ -154,16 +160,17 @@ final class BlockInput {
   /** Checks that the values, and a file of known size, end here. */
   void finish() throws IOException {
     if (block.hasRemaining()
-        || takeBlock(block).hasRemaining()
+        || takeBlock(reused).hasRemaining()
         || (size != UNKNOWN_SIZE && position != size)) {
       throw damaged("more bytes follow the model");
     }
+    BlockBuffer.release(reused);
   }
 
   private ByteBuffer next(int bytes) throws IOException {
     if (!block.hasRemaining()) {
       if (ahead.isEmpty()) {
-        block = takeValues(block);
+        block = takeValues(reused);
       } else {
         block = ahead.remove();
         bytesAhead -= block.remaining();
@@ -191,17 +198,13 @@ final class BlockInput {
       throw damaged("the block at byte " + start + " has the length " + length);
     }
     int bytes = length + Integer.BYTES;
-    ByteBuffer next = spare.capacity() >= bytes ? spare.clear() : buffer(bytes);
+    ByteBuffer next = spare.capacity() >= bytes ? spare.clear() : BlockBuffer.of(bytes);
     take(next.array(), bytes);
     checksum.update(next.array(), 0, length);
     if (next.getInt(length) != (int) checksum.getValue()) {
       throw damaged("the checksum of the block at byte " + start + " does not match");
     }
     return next.limit(length);
-  }
-
-  private static ByteBuffer buffer(int bytes) {
-    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private int takeInt() throws IOException {

@@ -3,7 +3,6 @@ package io.lanewise.model;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +20,7 @@ final class BlockOutput {
   private final CRC32 checksum = new CRC32();
 
   /** The next block's length, its content so far, and beyond the limit room for its checksum. */
-  private final ByteBuffer block =
-      ByteBuffer.allocate(BLOCK_BYTES + 2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private final ByteBuffer block = BlockBuffer.take();
 
   BlockOutput(OutputStream out) throws IOException {
     this.out = out;
@@ -70,7 +68,7 @@ final class BlockOutput {
 
   void writeString(String value) throws IOException {
     byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
-    if (!value.equals(new String(bytes, StandardCharsets.UTF_8))) {
+    if (hasSurrogate(value) && !value.equals(new String(bytes, StandardCharsets.UTF_8))) {
       throw new IOException(
           "\"" + value + "\" cannot be saved: it holds half of a surrogate pair; remove that");
     }
@@ -79,6 +77,15 @@ final class BlockOutput {
       part = Math.min(bytes.length - done, room(1).remaining());
       block.put(bytes, done, part);
     }
+  }
+
+  private static boolean hasSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void writeStrings(List<String> values) throws IOException {
@@ -101,6 +108,7 @@ final class BlockOutput {
     emitBlock();
     emitBlock();
     out.flush();
+    BlockBuffer.release(block);
   }
 
   private ByteBuffer room(int bytes) throws IOException {

@@ -56,7 +56,7 @@ public final class Encoding {
    */
   public static Encoding of(List<? extends Feature> features, Target target) {
     Feature[] copy = features.toArray(new Feature[0]);
-    Set<String> names = new HashSet<>();
+    Set<String> names = new HashSet<>(2 * copy.length);
     int width = 0;
     for (Feature feature : copy) {
       if (!names.add(feature.name())) {
@@ -84,6 +84,9 @@ public final class Encoding {
    * @throws IllegalArgumentException if there are some, and a feature is not among them
    */
   public Encoding withColumns(List<String> columns) {
+    if (columns.equals(this.columns)) {
+      return this;
+    }
     Set<String> names = new HashSet<>(columns);
     for (Feature feature : columns.isEmpty() ? List.<Feature>of() : features()) {
       if (!names.contains(feature.name())) {
