@@ -17,7 +17,7 @@ final class Budget {
 
   /** The longest file that protobuf can describe and this heap can turn into a network. */
   int longestFile() {
-    return (int) Math.min(Integer.MAX_VALUE - 16, heap / 4);
+    return (int) Math.min(Streams.LONGEST, heap / 4);
   }
 
   /** Allows the work that a file of this size explains. */

@@ -8,7 +8,6 @@ import io.lanewise.model.Model;
 import io.lanewise.model.Scores;
 import io.lanewise.model.Target;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -35,7 +34,7 @@ final class Exporter {
     for (ColumnRange input : inputs) {
       graph.input(input.name(), Type.FLOAT, BATCH, input.width());
     }
-    String[] names = inputs.stream().map(ColumnRange::name).toArray(String[]::new);
+    String[] names = Metadata.names(inputs).toArray(new String[0]);
     String row = names.length == 1 ? names[0] : graph.node("Concat", COLUMNS, names);
     String result = decode(StepWriter.write(model.network(), encode(row), graph));
     for (ColumnRange output : outputs) {
@@ -80,7 +79,9 @@ final class Exporter {
     for (Feature feature : model.encoding().features()) {
       Feature.Numeric column =
           feature instanceof Feature.Numeric numeric ? numeric : Feature.Numeric.unscaled("");
-      columns.addAll(Collections.nCopies(feature.width(), column));
+      for (int i = 0; i < feature.width(); i++) {
+        columns.add(column);
+      }
     }
     x = unlessNeutral("Sub", x, 0, row(columns, Feature.Numeric::center));
     // A large centre does not fit one float; the second takes off what the first left.

@@ -96,7 +96,7 @@ final class GraphWriter {
   }
 
   /** The graph comes last, so that no truncation leaves a valid file. */
-  MessageWriter model(Map<String, Integer> opsets, Map<String, String> metadata) {
+  MessageWriter model(Map<String, Integer> opsets, List<Map.Entry<String, String>> metadata) {
     MessageWriter model = new MessageWriter().integer(Schema.MODEL_IR_VERSION, IR_VERSION);
     model.string(Schema.MODEL_PRODUCER, "Lanewise");
     opsets.forEach(
@@ -106,7 +106,9 @@ final class GraphWriter {
                 new MessageWriter()
                     .string(Schema.OPSET_DOMAIN, domain)
                     .integer(Schema.OPSET_VERSION, version)));
-    metadata.forEach((key, value) -> model.child(Schema.MODEL_METADATA, entry(key, value)));
+    for (Map.Entry<String, String> item : metadata) {
+      model.child(Schema.MODEL_METADATA, entry(item.getKey(), item.getValue()));
+    }
     return model.child(Schema.MODEL_GRAPH, graph);
   }
 

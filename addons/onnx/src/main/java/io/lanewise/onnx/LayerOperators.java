@@ -61,9 +61,13 @@ final class LayerOperators {
         product(
             node.flag("transA") ? layout.transpose(a) : a,
             node.flag("transB") ? b : layout.transpose(b));
-    Tensor scaled = math.multiply(product, math.of(node.number("alpha", 1)));
-    Tensor beta = math.of(node.number("beta", 1));
-    return node.hasInput(2) ? math.add(scaled, math.multiply(node.input(2), beta)) : scaled;
+    Tensor scaled = times(product, node.number("alpha", 1));
+    float beta = node.number("beta", 1);
+    return node.hasInput(2) ? math.add(scaled, times(node.input(2), beta)) : scaled;
+  }
+
+  private Tensor times(Tensor x, float factor) {
+    return factor == 1 && x.type.isReal() ? x : math.multiply(x, math.of(factor));
   }
 
   private Tensor matMul(Tensor a, Tensor b) {

@@ -12,18 +12,25 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A protobuf message, as a view of the file's bytes. Fields are decoded when asked for, so weights
- * are not copied and subgraphs are never entered. This starts faster than generated classes.
+ * A protobuf message, as a view of the file's bytes. Its fields are found once, on first use, so
+ * weights are not copied and subgraphs are never entered. This starts faster than generated
+ * classes.
  */
 final class Message {
   private final byte[] file;
   private final int offset;
   private final int length;
   private final Budget budget;
+
+  /** Each field's tag, then its number or else the offset and length of its bytes. */
+  private long @Nullable [] index;
+
+  private int indexed;
 
   Message(byte[] file, Budget budget) {
     this(file, 0, file.length, budget);
@@ -39,22 +46,18 @@ final class Message {
   /** Each occurrence of a message, string or bytes field. */
   List<Message> children(int field) {
     List<Message> children = new ArrayList<>();
-    CodedInputStream in = CodedInputStream.newInstance(file, offset, length);
-    try {
-      for (int type; (type = seek(in, field)) >= 0; ) {
-        expect(type, WIRETYPE_LENGTH_DELIMITED, field);
-        budget.hold(Budget.OBJECT);
-        children.add(delimited(in));
-      }
-    } catch (IOException e) {
-      throw damaged();
+    for (int at = seek(field, 0); at >= 0; at = seek(field, at + 2)) {
+      children.add(delimited(at));
     }
     return children;
   }
 
   @Nullable Message child(int field) {
-    List<Message> children = children(field);
-    return children.isEmpty() ? null : children.get(children.size() - 1);
+    Message last = null;
+    for (int at = seek(field, 0); at >= 0; at = seek(field, at + 2)) {
+      last = delimited(at);
+    }
+    return last;
   }
 
   /** As {@link #child}, but an absent field reads as a message with no fields. */
@@ -64,7 +67,8 @@ final class Message {
   }
 
   String string(int field) {
-    return childOrEmpty(field).text();
+    Message child = child(field);
+    return child == null ? "" : child.text();
   }
 
   List<String> strings(int field) {
@@ -117,20 +121,15 @@ final class Message {
 
   /** The bytes of a repeated field that is one packed run, as weights are; otherwise null. */
   private @Nullable ByteBuffer onlyRun(int field) {
-    CodedInputStream in = CodedInputStream.newInstance(file, offset, length);
-    try {
-      Message run = seek(in, field) == WIRETYPE_LENGTH_DELIMITED ? delimited(in) : null;
-      return run != null && seek(in, field) < 0 ? run.bytes() : null;
-    } catch (IOException e) {
-      throw damaged();
-    }
+    int at = seek(field, 0);
+    boolean only = at >= 0 && typeAt(at) == WIRETYPE_LENGTH_DELIMITED && seek(field, at + 2) < 0;
+    return only ? delimited(at).bytes() : null;
   }
 
-  private Message delimited(CodedInputStream in) throws IOException {
-    int size = in.readRawVarint32();
-    int start = offset + in.getTotalBytesRead();
-    in.skipRawBytes(size);
-    return new Message(file, start, size, budget);
+  private Message delimited(int at) {
+    long place = valueAt(at, WIRETYPE_LENGTH_DELIMITED);
+    budget.hold(Budget.OBJECT);
+    return new Message(file, (int) (place >> 32), (int) place, budget);
   }
 
   long[] doubleBits(int field) {
@@ -151,53 +150,101 @@ final class Message {
 
   /** Counts a repeated field, packed or not, and stores it if given room. */
   private int readScalars(int field, int wireType, long @Nullable [] values) throws IOException {
-    CodedInputStream in = CodedInputStream.newInstance(file, offset, length);
     int count = 0;
-    for (int type; (type = seek(in, field)) >= 0; ) {
-      if (type == WIRETYPE_LENGTH_DELIMITED) {
-        int outer = in.pushLimit(in.readRawVarint32());
-        while (!in.isAtEnd()) {
-          readScalar(in, wireType, values, count++);
+    for (int at = seek(field, 0); at >= 0; at = seek(field, at + 2)) {
+      if (typeAt(at) == WIRETYPE_LENGTH_DELIMITED) {
+        for (CodedInputStream in = delimited(at).open(); !in.isAtEnd(); ) {
+          store(readScalar(in, wireType), values, count++);
         }
-        in.popLimit(outer);
       } else {
-        expect(type, wireType, field);
-        readScalar(in, wireType, values, count++);
+        store(valueAt(at, wireType), values, count++);
       }
     }
     return count;
   }
 
-  private static void readScalar(CodedInputStream in, int type, long @Nullable [] values, int at)
-      throws IOException {
-    long value =
-        switch (type) {
-          case WIRETYPE_FIXED32 -> in.readFixed32();
-          case WIRETYPE_FIXED64 -> in.readFixed64();
-          default -> in.readInt64();
-        };
+  private static void store(long value, long @Nullable [] values, int at) {
     if (values != null) {
       values[at] = value;
     }
   }
 
-  /** Moves to the field's next value and gives its wire type, or -1 at the end. */
-  private static int seek(CodedInputStream in, int field) throws IOException {
-    for (int tag; (tag = in.readTag()) != 0; ) {
-      if (WireFormat.getTagFieldNumber(tag) == field) {
-        return WireFormat.getTagWireType(tag);
-      }
-      if (!in.skipField(tag)) {
-        throw new IOException("a group ends that never began");
+  private static long readScalar(CodedInputStream in, int type) throws IOException {
+    return switch (type) {
+      case WIRETYPE_FIXED32 -> in.readFixed32();
+      case WIRETYPE_FIXED64 -> in.readFixed64();
+      default -> in.readInt64();
+    };
+  }
+
+  /** The field's first place in the index from the given one on, or -1. */
+  private int seek(int field, int from) {
+    long[] fields = index();
+    for (int at = from; at < indexed; at += 2) {
+      if (WireFormat.getTagFieldNumber((int) fields[at]) == field) {
+        return at;
       }
     }
     return -1;
   }
 
-  private static void expect(int type, int expected, int field) throws IOException {
-    if (type != expected) {
-      throw new IOException("field " + field + " has wire type " + type);
+  private int typeAt(int at) {
+    return WireFormat.getTagWireType((int) index()[at]);
+  }
+
+  private long valueAt(int at, int wireType) {
+    if (typeAt(at) != wireType) {
+      throw damaged();
     }
+    return index()[at + 1];
+  }
+
+  private long[] index() {
+    if (index == null) {
+      try {
+        index = scan();
+      } catch (IOException e) {
+        throw damaged();
+      }
+    }
+    return index;
+  }
+
+  private long[] scan() throws IOException {
+    long[] fields = new long[4];
+    int count = 0;
+    CodedInputStream in = open();
+    for (int tag; (tag = in.readTag()) != 0; ) {
+      if (count == fields.length) {
+        budget.hold((long) Long.BYTES * count);
+        fields = Arrays.copyOf(fields, Tensor.dimension(2L * count));
+      }
+      fields[count++] = tag;
+      fields[count++] = readValue(in, tag);
+    }
+    indexed = count;
+    return fields;
+  }
+
+  private long readValue(CodedInputStream in, int tag) throws IOException {
+    int type = WireFormat.getTagWireType(tag);
+    if (type == WIRETYPE_LENGTH_DELIMITED) {
+      int size = in.readRawVarint32();
+      long start = offset + (long) in.getTotalBytesRead();
+      in.skipRawBytes(size);
+      return start << 32 | size;
+    }
+    if (type == WIRETYPE_VARINT || type == WIRETYPE_FIXED32 || type == WIRETYPE_FIXED64) {
+      return readScalar(in, type);
+    }
+    if (!in.skipField(tag)) {
+      throw new IOException("a group ends that never began");
+    }
+    return 0;
+  }
+
+  private CodedInputStream open() {
+    return CodedInputStream.newInstance(file, offset, length);
   }
 
   private Refusal damaged() {

@@ -1,28 +1,46 @@
 package io.lanewise.onnx;
 
-import com.google.protobuf.CodedOutputStream;
-import com.google.protobuf.WireFormat;
+import static com.google.protobuf.WireFormat.WIRETYPE_FIXED32;
+import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
+import static com.google.protobuf.WireFormat.WIRETYPE_VARINT;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** A protobuf message under construction. Nothing is copied until it is written. */
+/** A protobuf message under construction. Floats are not copied until it is written. */
 final class MessageWriter {
-  private record Field(int number, Object value) {}
+  /** The bytes that pass to the stream at a time; they stay in the first-level cache. */
+  private static final int SLICE = 1 << 13;
 
-  private final List<Field> fields = new ArrayList<>();
-  private long size;
+  /** The most bytes that a tag and a number take. */
+  private static final int LONGEST_HEAD = 15;
+
+  /** Floats that belong before the byte at an index. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Run(int at, float[] values) {}
+
+  private final List<Run> runs = new ArrayList<>();
+  private long runBytes;
+  private byte[] bytes = new byte[64];
+  private int length;
 
   MessageWriter integer(int field, long value) {
-    return add(field, value, CodedOutputStream.computeInt64Size(field, value));
+    return tag(field, WIRETYPE_VARINT, 0).varint(value);
   }
 
   MessageWriter number(int field, float value) {
-    return add(field, value, CodedOutputStream.computeFloatSize(field, value));
+    tag(field, WIRETYPE_FIXED32, 0);
+    for (int shift = 0; shift < Float.SIZE; shift += Byte.SIZE) {
+      bytes[length++] = (byte) (Float.floatToRawIntBits(value) >> shift);
+    }
+    return this;
   }
 
   MessageWriter string(int field, String value) {
@@ -30,67 +48,72 @@ final class MessageWriter {
   }
 
   MessageWriter bytes(int field, byte[] value) {
-    return add(field, value, CodedOutputStream.computeByteArraySize(field, value));
+    tag(field, WIRETYPE_LENGTH_DELIMITED, value.length).varint(value.length);
+    return append(value, value.length);
   }
 
   /** Adds floats as little-endian bytes. */
   MessageWriter floats(int field, float[] values) {
-    return delimited(field, values, (long) Float.BYTES * values.length);
-  }
-
-  /** Adds a message, which must be complete. */
-  MessageWriter child(int field, MessageWriter value) {
-    return delimited(field, value, value.size);
-  }
-
-  private MessageWriter delimited(int field, Object value, long bytes) {
-    int head =
-        CodedOutputStream.computeTagSize(field) + CodedOutputStream.computeUInt64SizeNoTag(bytes);
-    return add(field, value, head + bytes);
-  }
-
-  private MessageWriter add(int field, Object value, long bytes) {
-    fields.add(new Field(field, value));
-    size += bytes;
+    long size = (long) Float.BYTES * values.length;
+    tag(field, WIRETYPE_LENGTH_DELIMITED, 0).varint(size);
+    runs.add(new Run(length, values));
+    runBytes += size;
     return this;
   }
 
-  void writeTo(OutputStream stream) throws IOException {
+  /** Adds a message as it now is. */
+  MessageWriter child(int field, MessageWriter value) {
+    tag(field, WIRETYPE_LENGTH_DELIMITED, value.length).varint(value.length + value.runBytes);
+    for (Run run : value.runs) {
+      runs.add(new Run(length + run.at, run.values));
+    }
+    runBytes += value.runBytes;
+    return append(value.bytes, value.length);
+  }
+
+  /** Starts a field, with room for a number and so many bytes after it. */
+  private MessageWriter tag(int field, int wireType, int more) {
+    long needed = (long) length + LONGEST_HEAD + more;
+    if (needed > bytes.length) {
+      if (needed > Streams.LONGEST) {
+        throw new Refusal("it needs more than the 2 GiB that an ONNX file holds");
+      }
+      bytes = Arrays.copyOf(bytes, (int) Math.min(needed + length, Streams.LONGEST));
+    }
+    return varint(field << 3 | wireType);
+  }
+
+  private MessageWriter varint(long value) {
+    for (; (value & -128) != 0; value >>>= 7) {
+      bytes[length++] = (byte) (value | 128);
+    }
+    bytes[length++] = (byte) value;
+    return this;
+  }
+
+  private MessageWriter append(byte[] more, int count) {
+    System.arraycopy(more, 0, bytes, length, count);
+    length += count;
+    return this;
+  }
+
+  void writeTo(OutputStream out) throws IOException {
+    long size = length + runBytes;
     if (size > Integer.MAX_VALUE) {
       throw new IOException("the model needs " + size + " bytes, but an ONNX file holds 2 GiB");
     }
-    CodedOutputStream out = CodedOutputStream.newInstance(stream);
-    writeTo(out);
-    out.flush();
-  }
-
-  private void writeTo(CodedOutputStream out) throws IOException {
-    for (Field field : fields) {
-      if (field.value instanceof Long value) {
-        out.writeInt64(field.number, value);
-      } else if (field.value instanceof Float value) {
-        out.writeFloat(field.number, value);
-      } else if (field.value instanceof MessageWriter value) {
-        out.writeTag(field.number, WireFormat.WIRETYPE_LENGTH_DELIMITED);
-        out.writeUInt64NoTag(value.size);
-        value.writeTo(out);
-      } else if (field.value instanceof float[] values) {
-        out.writeTag(field.number, WireFormat.WIRETYPE_LENGTH_DELIMITED);
-        out.writeUInt32NoTag(Float.BYTES * values.length);
-        writeFloats(values, out);
-      } else {
-        out.writeByteArray(field.number, (byte[]) field.value);
+    byte[] slice = new byte[SLICE];
+    FloatBuffer floats = ByteBuffer.wrap(slice).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+    int written = 0;
+    for (Run run : runs) {
+      Streams.write(bytes, written, run.at, out);
+      written = run.at;
+      for (int done = 0, part; done < run.values.length; done += part) {
+        part = Math.min(floats.capacity(), run.values.length - done);
+        floats.put(0, run.values, done, part);
+        out.write(slice, 0, Float.BYTES * part);
       }
     }
-  }
-
-  private static void writeFloats(float[] values, CodedOutputStream out) throws IOException {
-    int most = Math.min(values.length, Streams.SLICE / Float.BYTES);
-    ByteBuffer slice = ByteBuffer.allocate(Float.BYTES * most).order(ByteOrder.LITTLE_ENDIAN);
-    for (int done = 0, part; done < values.length; done += part) {
-      part = Math.min(most, values.length - done);
-      slice.asFloatBuffer().put(values, done, part);
-      out.writeRawBytes(slice.array(), 0, Float.BYTES * part);
-    }
+    Streams.write(bytes, written, length, out);
   }
 }

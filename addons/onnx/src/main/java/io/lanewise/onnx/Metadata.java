@@ -7,7 +7,6 @@ import io.lanewise.model.Model;
 import io.lanewise.model.Scores;
 import io.lanewise.model.Target;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,19 +27,19 @@ final class Metadata {
 
   private Metadata() {}
 
-  static Map<String, String> of(Model model, List<ColumnRange> outputs) {
-    Map<String, String> entries = new LinkedHashMap<>();
+  static List<Map.Entry<String, String>> of(Model model, List<ColumnRange> outputs) {
+    List<Map.Entry<String, String>> entries = new ArrayList<>();
     Encoding encoding = model.encoding();
     List<Feature> features = encoding.isIdentity() ? List.of() : encoding.features();
     put(entries, FEATURE, features.stream().map(Feature::name).toList());
     for (int i = 0; i < features.size(); i++) {
       if (features.get(i) instanceof Feature.Categorical feature) {
         put(entries, CATEGORY + i, feature.categories());
-        entries.put(MISSING + i, Integer.toString(feature.fill()));
+        entries.add(Map.entry(MISSING + i, Integer.toString(feature.fill())));
       }
     }
     put(entries, COLUMN, encoding.columns());
-    put(entries, OUTPUT, outputs.stream().map(ColumnRange::name).toList());
+    put(entries, OUTPUT, names(outputs));
     if (encoding.target() instanceof Target.Classes classes) {
       Scores scores = model.scores();
       put(entries, TARGET, List.of(classes.name()));
@@ -64,12 +63,16 @@ final class Metadata {
     }
     Encoding encoding = model.encoding();
     List<Feature> features = features(entries);
-    if (features.stream().mapToLong(Feature::width).sum() == model.network().inputs()) {
+    long width = 0;
+    for (Feature feature : features) {
+      width += feature.width();
+    }
+    if (width == model.network().inputs()) {
       encoding = Encoding.of(features, encoding.target()).withColumns(list(entries, COLUMN));
     }
     List<String> targets = list(entries, TARGET);
     List<String> scores = list(entries, SCORES);
-    if (targets.isEmpty() || !written.equals(outputs.stream().map(ColumnRange::name).toList())) {
+    if (targets.isEmpty() || !written.equals(names(outputs))) {
       return Model.of(model.network(), encoding, model.scores());
     }
     if (scores.size() != 3) {
@@ -87,9 +90,13 @@ final class Metadata {
 
   private static List<Feature> features(Map<String, String> entries) {
     List<Feature> features = new ArrayList<>();
+    boolean hasCategories = false;
+    for (String key : entries.keySet()) {
+      hasCategories |= key.startsWith(MISSING);
+    }
     for (String name : list(entries, FEATURE)) {
       int index = features.size();
-      String fill = entries.get(MISSING + index);
+      String fill = hasCategories ? entries.get(MISSING + index) : null;
       features.add(
           fill == null
               ? Feature.Numeric.unscaled(name)
@@ -99,9 +106,17 @@ final class Metadata {
     return features;
   }
 
-  private static void put(Map<String, String> entries, String key, List<?> items) {
+  static List<String> names(List<ColumnRange> ranges) {
+    List<String> names = new ArrayList<>();
+    for (ColumnRange range : ranges) {
+      names.add(range.name());
+    }
+    return names;
+  }
+
+  private static void put(List<Map.Entry<String, String>> entries, String key, List<?> items) {
     for (int i = 0; i < items.size(); i++) {
-      entries.put(key + "." + i, items.get(i).toString());
+      entries.add(Map.entry(key + "." + i, items.get(i).toString()));
     }
   }
 

@@ -44,7 +44,7 @@ public final class Onnx {
       throw new IOException(path + " is a folder; name the ONNX file in it");
     }
     try (InputStream in = Files.newInputStream(path)) {
-      return read(in, Files.size(path), path, outputs);
+      return read(in, path, outputs);
     }
   }
 
@@ -58,15 +58,16 @@ public final class Onnx {
 
   /** As {@link #read(Path, List)}, from a stream as {@link #read(InputStream)} takes it. */
   public static Model read(InputStream in, List<String> outputs) throws IOException {
-    return read(in, 0, null, outputs);
+    return read(in, null, outputs);
   }
 
-  private static Model read(InputStream in, long size, @Nullable Path path, List<String> outputs)
+  private static Model read(InputStream in, @Nullable Path path, List<String> outputs)
       throws IOException {
     try {
       Budget budget = new Budget();
       int longest = budget.longestFile();
-      byte[] file = size > longest ? null : Streams.read(in, (int) size, longest);
+      long expected = path == null ? Math.min(Streams.ready(in), longest) : Files.size(path);
+      byte[] file = expected > longest ? null : Streams.read(in, (int) expected, longest);
       if (file == null || in.read() >= 0) {
         throw Refusal.ofFile(
             "it is too large: the limit is 2 GiB, or a quarter of the heap, here "

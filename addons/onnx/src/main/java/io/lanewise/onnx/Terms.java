@@ -140,6 +140,9 @@ final class Terms {
   }
 
   Term range(Term source, int from, int width) {
+    if (from == 0 && width == source.width) {
+      return source;
+    }
     int[] columns = indices(width);
     for (int i = 0; i < width; i++) {
       columns[i] = from + i;
@@ -148,6 +151,9 @@ final class Terms {
   }
 
   Term join(List<Term> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
     int[] columns = indices(starts(parts)[parts.size()]);
     for (int i = 0; i < columns.length; i++) {
       columns[i] = i;
@@ -181,7 +187,12 @@ final class Terms {
   }
 
   private static boolean areConstant(List<Term> terms) {
-    return valuesOf(terms).size() == terms.size();
+    for (Term term : terms) {
+      if (!term.isConstant()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static List<Values> valuesOf(List<Term> terms) {

@@ -61,7 +61,7 @@ final class Sketch {
     }
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
-      graph.model(Map.of("", opset, Schema.ML_DOMAIN, 1), Map.of()).writeTo(out);
+      graph.model(Map.of("", opset, Schema.ML_DOMAIN, 1), List.of()).writeTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
