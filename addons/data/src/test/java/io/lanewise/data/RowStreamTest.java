@@ -12,10 +12,12 @@ import static io.lanewise.data.Tables.table;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.lanewise.Activation;
 import io.lanewise.Network;
+import io.lanewise.Predictor;
 import io.lanewise.model.Encoding;
 import io.lanewise.model.Feature;
 import java.io.IOException;
@@ -48,6 +50,32 @@ class RowStreamTest {
   void columnsMatchByNameOrByTheTrainingLayout(String text) throws IOException {
     assertArrayEquals(
         new float[] {3, 1, 0}, inputs(stream(text, encoding(), false).next(), encoding()));
+  }
+
+  @Test
+  void aWrongOutputWidthIsRefused() throws IOException {
+    for (String text : List.of("a,b,y\n1,2,3\n4,6,5\n7,9,8\n", "1 3:1\n0 90:2\n1 40:3\n")) {
+      Encoding encoding = fit(read(text));
+      Rows rows = stream(text, encoding, false).next();
+      Network network = Network.builder(encoding.width()).dense(2, Activation.TANH).build();
+      Predictor predictor = network.predictor();
+      float[] outputs = new float[9];
+      for (int width : new int[] {-1, 0, 1, 3}) {
+        assertEquals(
+            "the output width is given as "
+                + width
+                + ", but the network has 2 outputs; pass network.outputs()",
+            assertThrows(
+                    IllegalArgumentException.class,
+                    () -> rows.predict(predictor, 0, 3, outputs, width))
+                .getMessage());
+        assertArrayEquals(new float[9], outputs);
+      }
+      rows.predict(predictor, 0, 3, outputs, 2);
+      Network wider = Network.builder(encoding.width()).dense(3, Activation.TANH).build();
+      rows.predict(wider.predictor(), 0, 3, outputs, 3);
+      assertArrayEquals(wider.predict(inputs(rows, encoding)), outputs);
+    }
   }
 
   @Test
