@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.zip.CRC32;
 
 /** Writes a model file's header, then its values in checksummed blocks. */
+@SuppressWarnings("ByteBufferBackingArray") // The buffer is the whole of an array.
 final class BlockOutput {
   static final int VERSION = 1;
   static final int BLOCK_BYTES = 1 << 16;

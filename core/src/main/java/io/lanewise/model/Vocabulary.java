@@ -5,12 +5,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable list of distinct categories or labels that finds one however it is spelled. */
 final class Vocabulary extends AbstractList<String> implements RandomAccess {
   private final List<String> words;
   private final Map<String, Integer> exact = new HashMap<>();
-  private final Map<String, Integer> loose = new HashMap<>();
+
+  /** Made on first use, since most tables spell each word exactly and the keys are slow to find. */
+  private volatile @Nullable Map<String, Integer> loose;
 
   Vocabulary(String owner, List<String> words) {
     this.words = List.copyOf(words);
@@ -19,8 +22,6 @@ final class Vocabulary extends AbstractList<String> implements RandomAccess {
       if (exact.put(word, i) != null) {
         throw new IllegalArgumentException(owner + " lists \"" + word + "\" twice; list it once");
       }
-      String key = Spelling.valueKey(word);
-      loose.put(key, loose.containsKey(key) ? -1 : i);
     }
   }
 
@@ -30,7 +31,20 @@ final class Vocabulary extends AbstractList<String> implements RandomAccess {
     if (index == null) {
       index = exact.get(Spelling.clean(text));
     }
-    return index != null ? index : loose.getOrDefault(Spelling.valueKey(text), -1);
+    return index != null ? index : loose().getOrDefault(Spelling.valueKey(text), -1);
+  }
+
+  private Map<String, Integer> loose() {
+    Map<String, Integer> keys = loose;
+    if (keys == null) {
+      keys = new HashMap<>();
+      for (int i = 0; i < words.size(); i++) {
+        String key = Spelling.valueKey(words.get(i));
+        keys.put(key, keys.containsKey(key) ? -1 : i);
+      }
+      loose = keys;
+    }
+    return keys;
   }
 
   @Override

@@ -18,6 +18,7 @@ import io.lanewise.train.Optimizer;
 import io.lanewise.train.Trainer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputStream;
@@ -68,6 +69,22 @@ class ModelFileTest {
     assertArrayEquals(expected.network().weights(0), model.network().weights(0));
     assertArrayEquals(expected.network().bias(0), model.network().bias(0));
     assertEquals(Activation.SOFTMAX, model.network().activation(0));
+  }
+
+  @Test
+  void aStreamMayItselfLoadAndSaveModels() throws IOException {
+    byte[] expected = bytes(Models.classifier());
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    Models.classifier()
+        .save(
+            new FilterOutputStream(file) {
+              @Override
+              public void write(byte[] part, int from, int count) throws IOException {
+                load(bytes(Models.wide(9, 1)));
+                file.write(part, from, count);
+              }
+            });
+    assertArrayEquals(expected, file.toByteArray());
   }
 
   @Test

@@ -7,7 +7,10 @@ import io.lanewise.Activation;
 import io.lanewise.Network;
 import io.lanewise.model.Model;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
@@ -28,6 +31,26 @@ class StreamsTest {
     }
     assertArrayEquals(
         Arrays.copyOf(bytes, 70_000), Streams.read(new ByteArrayInputStream(bytes), 5, 70_000));
+  }
+
+  @Test
+  void aStreamNeedNotKnowItsSize() throws IOException {
+    Network network = Network.builder(31).dense(23, Activation.RELU).build();
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    Onnx.write(Model.of(network), file);
+    for (int ready : new int[] {-1, 0, 7, 1 << 20}) {
+      InputStream in =
+          new FilterInputStream(new ByteArrayInputStream(file.toByteArray())) {
+            @Override
+            public int available() throws IOException {
+              if (ready < 0) {
+                throw new IOException("Illegal seek");
+              }
+              return ready;
+            }
+          };
+      assertArrayEquals(network.weights(0), Onnx.read(in).network().weights(0));
+    }
   }
 
   @Test
