@@ -21,17 +21,35 @@ public final class Main {
   private static final List<String> COMMANDS =
       List.of("train", "predict", "eval", "inspect", "convert", "doctor", "bench");
 
+  private static final List<String> LOADING =
+      List.of("train", "predict", "eval", "inspect", "convert");
+
   private Main() {}
+
+  /** Slow first uses that do not depend on the arguments, made while those are parsed. */
+  private static final class Preparation extends Thread {
+    private final String command;
+
+    Preparation(String command) {
+      super("preparation");
+      this.command = command;
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      Backend.active();
+      if (!command.equals("predict") && !command.equals("convert")) {
+        Text.significant(1);
+      }
+    }
+  }
 
   /** Runs the command that the arguments name, on the process's own streams. */
   public static void main(String[] args) {
     System.setProperty("java.util.logging.SimpleFormatter.format", "%5$s%n");
-    // Each of these would have picocli load a large part of the JDK for types that no option has.
-    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    System.setProperty("picocli.disable.closures", "true");
-    if (args.length > 0 && List.of("train", "predict", "eval").contains(args[0])) {
-      // Probing the JVM takes about as long as parsing the arguments, so the two overlap.
-      new Thread(Backend::active, "backend-probe").start();
+    if (args.length > 0 && LOADING.contains(args[0])) {
+      new Preparation(args[0]).start();
     }
     Console console =
         new Console(
@@ -39,7 +57,10 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
             Boolean.getBoolean("lanewise.terminal"));
-    System.exit(run(console, args));
+    int status = run(console, args);
+    if (status != 0) { // Since JDK 21, exit first starts the logging system.
+      System.exit(status);
+    }
   }
 
   static int run(Console console, String... args) {
@@ -74,6 +95,9 @@ public final class Main {
   }
 
   private static CommandLine parser(Console console, String[] args) {
+    // Each of these would have picocli load a large part of the JDK for types that no option has.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
     CommandSpec root = CommandSpec.create().name("lanewise").version("lanewise " + version());
     root.addOption(
         OptionSpec.builder("-h", "--help")

@@ -27,7 +27,7 @@ final class Rehearsal {
     try {
       run("train", table, "--ignore", "kind", "--epochs", "1", "--hidden", "4", "--out", model);
       run("train", table, "--test", table, "--target", "weight", "--epochs", "1", "--json");
-      run("train", table, "--task", "classify", "--epochs", "2", "--patience", "1", "--json");
+      run("train", table, "--task", "classify", "--epochs=2", "--patience=1", "--json");
       run("predict", model, table);
       run("eval", model, table);
       run("convert", model, onnx);
