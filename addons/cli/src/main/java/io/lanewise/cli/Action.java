@@ -2,7 +2,10 @@ package io.lanewise.cli;
 
 import java.io.IOException;
 
-/** A command whose options picocli has filled in. It fails by throwing; see {@link Failures}. */
+/**
+ * A command that declares its {@link Options} when made. It fails by throwing; see {@link
+ * Failures}.
+ */
 interface Action {
   void run(Console console) throws IOException;
 }

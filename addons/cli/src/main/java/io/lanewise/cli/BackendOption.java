@@ -3,17 +3,20 @@ package io.lanewise.cli;
 import com.google.gson.JsonObject;
 import io.lanewise.Backend;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The choice of a back end, and a truthful account of what then ran. */
 final class BackendOption {
-  @Option(
-      names = "--backend",
-      paramLabel = "vector|scalar",
-      description =
-          "The kernels to use. Default: the fastest here, but plain loops for a job that ends"
-              + " before the vector code would be compiled. Both give the same bits.")
-  @Nullable Backend chosen;
+  private @Nullable Backend chosen;
+
+  BackendOption(Options options) {
+    options.value(
+        "--backend",
+        "vector|scalar",
+        Backend.class,
+        given -> chosen = given,
+        "The kernels to use. Default: the fastest here, but plain loops for a job that ends"
+            + " before the vector code would be compiled. Both give the same bits.");
+  }
 
   /** Fails at once if the chosen back end cannot run. */
   void check() {

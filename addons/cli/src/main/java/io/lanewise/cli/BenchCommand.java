@@ -1,13 +1,12 @@
 package io.lanewise.cli;
 
-import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Unmatched;
-
 /** In a checkout the launcher runs the benchmarks itself, so this is reached only elsewhere. */
-@Command(description = "Times a suite of benchmarks, or an ONNX file. Needs the source checkout.")
 final class BenchCommand implements Action {
-  @Unmatched List<String> arguments;
+
+  BenchCommand(Options options) {
+    options.describe("Times a suite of benchmarks, or an ONNX file. Needs the source checkout.");
+    options.spec.parser().unmatchedArgumentsAllowed(true);
+  }
 
   @Override
   public void run(Console console) {

@@ -4,25 +4,25 @@ import io.lanewise.model.Model;
 import io.lanewise.onnx.Onnx;
 import java.io.IOException;
 import java.nio.file.Path;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Writes a model as ONNX, or as a Lanewise file without its training state.",
-    footer = {
-      "%nExamples:",
-      "  lanewise convert houses.lw houses.onnx",
-      "  lanewise convert policy.onnx policy.lw --outputs actions"
-    })
 final class ConvertCommand implements Action {
-  @Mixin ModelArgument source;
+  private final ModelArgument source;
 
-  @Parameters(
-      index = "1",
-      paramLabel = "OUT",
-      description = "The file to write: ONNX if its name ends in .onnx, else a Lanewise model.")
-  Path out;
+  @SuppressWarnings("NullAway.Init") // It is required.
+  private Path out;
+
+  ConvertCommand(Options options) {
+    options.describe("Writes a model as ONNX, or as a Lanewise file without its training state.");
+    options.examples(
+        "%nExamples:",
+        "  lanewise convert houses.lw houses.onnx",
+        "  lanewise convert policy.onnx policy.lw --outputs actions");
+    source = new ModelArgument(options);
+    options.path(
+        "OUT",
+        given -> out = given,
+        "The file to write: ONNX if its name ends in .onnx, else a Lanewise model.");
+  }
 
   @Override
   public void run(Console console) throws IOException {

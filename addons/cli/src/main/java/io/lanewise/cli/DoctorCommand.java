@@ -4,10 +4,13 @@ import io.lanewise.Backend;
 import io.lanewise.cli.Text.Fact;
 import java.io.IOException;
 import java.util.List;
-import picocli.CommandLine.Command;
 
-@Command(description = "Names the back end in use, and the JVM flag to change if it is not vector.")
 final class DoctorCommand implements Action {
+
+  DoctorCommand(Options options) {
+    options.describe("Names the back end in use, and the JVM flag to change if it is not vector.");
+  }
+
   @Override
   public void run(Console console) throws IOException {
     Runtime runtime = Runtime.getRuntime();

@@ -9,33 +9,32 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Scores a model on a table that has the true values.",
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footer = {
-      "%nExamples:",
-      "  lanewise eval houses.lw sold-houses.csv",
-      "  lanewise eval digits.onnx images.gz --labels labels.gz --json"
-    })
 final class EvalCommand implements Action {
-  @Mixin ModelArgument source;
+  private final ModelArgument source;
+  private final TargetOptions target;
+  private final BackendOption backend;
+  private final ReadOptions reading;
 
-  @Parameters(index = "1", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
-  Path data;
+  @SuppressWarnings("NullAway.Init") // It is required.
+  private Path data;
 
-  @Option(names = "--json", description = "Print the scores as one JSON object.")
-  boolean json;
+  private boolean json;
 
-  @Mixin TargetOptions target;
-
-  @Mixin BackendOption backend;
-  @Mixin ReadOptions reading;
+  EvalCommand(Options options) {
+    options.describe("Scores a model on a table that has the true values.");
+    options.examples(
+        "%nExamples:",
+        "  lanewise eval houses.lw sold-houses.csv",
+        "  lanewise eval digits.onnx images.gz --labels labels.gz --json");
+    options.listInOrder();
+    source = new ModelArgument(options);
+    options.path("DATA", given -> data = given, ReadOptions.DATA_HELP);
+    options.flag("--json", given -> json = given, "Print the scores as one JSON object.");
+    target = new TargetOptions(options);
+    backend = new BackendOption(options);
+    reading = new ReadOptions(options);
+  }
 
   @Override
   public void run(Console console) throws IOException {

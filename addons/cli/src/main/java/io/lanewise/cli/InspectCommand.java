@@ -10,16 +10,17 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-    description = "Describes a model: its layers, the columns it reads and what it predicts.",
-    footer = {"%nExample:", "  lanewise inspect houses.lw"})
 final class InspectCommand implements Action {
   private static final int MOST_LISTED = 100;
 
-  @Mixin ModelArgument source;
+  private final ModelArgument source;
+
+  InspectCommand(Options options) {
+    options.describe("Describes a model: its layers, the columns it reads and what it predicts.");
+    options.examples("%nExample:", "  lanewise inspect houses.lw");
+    source = new ModelArgument(options);
+  }
 
   @Override
   public void run(Console console) throws IOException {

@@ -6,7 +6,9 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,7 +42,7 @@ public final class Main {
     public void run() {
       Backend.active();
       if (!command.equals("predict") && !command.equals("convert")) {
-        Text.significant(1);
+        Text.significant(1); // JDK 25 takes 15 ms to initialise BigDecimal.
       }
     }
   }
@@ -65,7 +67,8 @@ public final class Main {
 
   static int run(Console console, String... args) {
     try {
-      ParseResult parsed = parser(console, args).parseArgs(args);
+      Map<String, Action> actions = new HashMap<>();
+      ParseResult parsed = parser(console, args, actions).parseArgs(args);
       if (CommandLine.printHelpIfRequested(parsed)) {
         return 0;
       }
@@ -73,7 +76,8 @@ public final class Main {
         console.note(parsed.commandSpec().commandLine().getUsageMessage().lines().toList());
         return 2;
       }
-      ((Action) parsed.subcommand().commandSpec().userObject()).run(console);
+      Options.deliver(parsed.subcommand());
+      Objects.requireNonNull(actions.get(parsed.subcommand().commandSpec().name())).run(console);
       return 0;
     } catch (ParameterException e) {
       console.note("lanewise: " + e.getMessage());
@@ -94,7 +98,8 @@ public final class Main {
     }
   }
 
-  private static CommandLine parser(Console console, String[] args) {
+  /** Also puts each command that it knows into the map. */
+  private static CommandLine parser(Console console, String[] args, Map<String, Action> actions) {
     // Each of these would have picocli load a large part of the JDK for types that no option has.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
@@ -121,10 +126,12 @@ public final class Main {
             "%nEach command has its own --help.",
             "Exit status: 0 done, 1 bad input or a failed run, 2 wrong usage.");
     CommandLine parser = new CommandLine(root);
-    // Reading a command's annotations is slow, so only the one that was asked for is read.
+    // Declaring options is slow, so only those of the command that was asked for are.
     boolean known = args.length > 0 && COMMANDS.contains(args[0]);
     for (String name : known ? List.of(args[0]) : COMMANDS) {
-      parser.addSubcommand(name, command(name));
+      Options options = new Options();
+      actions.put(name, command(name, options));
+      parser.addSubcommand(name, options.spec);
     }
     return Converters.configure(parser)
         .setUsageHelpWidth(100)
@@ -132,15 +139,15 @@ public final class Main {
         .setOut(new PrintWriter(console.out(), true, StandardCharsets.UTF_8));
   }
 
-  private static Action command(String name) {
+  private static Action command(String name, Options options) {
     return switch (name) {
-      case "train" -> new TrainCommand();
-      case "predict" -> new PredictCommand();
-      case "eval" -> new EvalCommand();
-      case "inspect" -> new InspectCommand();
-      case "convert" -> new ConvertCommand();
-      case "doctor" -> new DoctorCommand();
-      default -> new BenchCommand();
+      case "train" -> new TrainCommand(options);
+      case "predict" -> new PredictCommand(options);
+      case "eval" -> new EvalCommand(options);
+      case "inspect" -> new InspectCommand(options);
+      case "convert" -> new ConvertCommand(options);
+      case "doctor" -> new DoctorCommand(options);
+      default -> new BenchCommand(options);
     };
   }
 

@@ -7,40 +7,41 @@ import io.lanewise.model.Model;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    description = "Writes a model's prediction for each row of a table, as CSV on standard output.",
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footer = {
-      "%nExamples:",
-      "  lanewise predict houses.lw new-houses.csv > prices.csv",
-      "  zcat rows.csv.gz | lanewise predict policy.onnx - --raw --outputs actions"
-    })
 final class PredictCommand implements Action {
-  @Mixin ModelArgument source;
+  private final ModelArgument source;
+  private final BackendOption backend;
+  private final ReadOptions reading;
 
-  @Parameters(index = "1", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
-  Path data;
+  @SuppressWarnings("NullAway.Init") // It is required.
+  private Path data;
 
-  @Option(
-      names = "--raw",
-      description =
-          "Read rows of numbers as the network's input, and print its output with no header.")
-  boolean raw;
+  private boolean raw;
+  private @Nullable String target;
 
-  @Option(
-      names = "--target",
-      paramLabel = "COLUMN",
-      description = "A column of true values to pass over, for a model that names no columns.")
-  @Nullable String target;
-
-  @Mixin BackendOption backend;
-  @Mixin ReadOptions reading;
+  PredictCommand(Options options) {
+    options.describe(
+        "Writes a model's prediction for each row of a table, as CSV on standard output.");
+    options.examples(
+        "%nExamples:",
+        "  lanewise predict houses.lw new-houses.csv > prices.csv",
+        "  zcat rows.csv.gz | lanewise predict policy.onnx - --raw --outputs actions");
+    options.listInOrder();
+    source = new ModelArgument(options);
+    options.path("DATA", given -> data = given, ReadOptions.DATA_HELP);
+    options.flag(
+        "--raw",
+        given -> raw = given,
+        "Read rows of numbers as the network's input, and print its output with no header.");
+    options.value(
+        "--target",
+        "COLUMN",
+        String.class,
+        given -> target = given,
+        "A column of true values to pass over, for a model that names no columns.");
+    backend = new BackendOption(options);
+    reading = new ReadOptions(options);
+  }
 
   @Override
   public void run(Console console) throws IOException {

@@ -7,13 +7,8 @@ import io.lanewise.model.Encoding;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The options of every command that reads a table. Each overrides what the reader finds out. */
 final class ReadOptions {
@@ -22,47 +17,46 @@ final class ReadOptions {
 
   private static final String STANDARD_INPUT = "standard input";
 
-  @Spec(Spec.Target.MIXEE)
-  CommandSpec command;
+  private final Options options;
+  private List<String> ignore = List.of();
+  private @Nullable Charset charset;
+  private @Nullable String delimiter;
+  private @Nullable Character decimal;
+  private @Nullable Boolean header;
+  private @Nullable Integer skipLines;
+  private List<String> missing = List.of();
 
-  @Option(
-      names = "--ignore",
-      split = ",",
-      converter = Converters.Column.class,
-      paramLabel = "COLUMN",
-      description = "Columns to leave out.")
-  List<String> ignore = new ArrayList<>();
-
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "The text's encoding, such as windows-1252. Default: UTF-8.")
-  @Nullable Charset charset;
-
-  @Option(
-      names = "--delimiter",
-      paramLabel = "CHAR",
-      description = "What separates the cells: one character, or 'tab'.")
-  @Nullable String delimiter;
-
-  @Option(names = "--decimal", paramLabel = "CHAR", description = "The decimal mark: . or ,")
-  @Nullable Character decimal;
-
-  @Option(
-      names = "--header",
-      negatable = true,
-      description = "Whether the first row names the columns.")
-  @Nullable Boolean header;
-
-  @Option(names = "--skip-lines", paramLabel = "N", description = "Lines to skip at the start.")
-  @Nullable Integer skipLines;
-
-  @Option(
-      names = "--missing",
-      split = ",",
-      paramLabel = "TEXT",
-      description = "More ways to write a missing value, beside an empty cell, NA, NaN and ?.")
-  List<String> missing = new ArrayList<>();
+  ReadOptions(Options options) {
+    this.options = options;
+    options.columns("--ignore", given -> ignore = given, "Columns to leave out.");
+    options.value(
+        "--encoding",
+        "NAME",
+        Charset.class,
+        given -> charset = given,
+        "The text's encoding, such as windows-1252. Default: UTF-8.");
+    options.value(
+        "--delimiter",
+        "CHAR",
+        String.class,
+        given -> delimiter = given,
+        "What separates the cells: one character, or 'tab'.");
+    options.value(
+        "--decimal", "CHAR", Character.class, given -> decimal = given, "The decimal mark: . or ,");
+    options.yesOrNo(
+        "--header", given -> header = given, "Whether the first row names the columns.");
+    options.value(
+        "--skip-lines",
+        "N",
+        Integer.class,
+        given -> skipLines = given,
+        "Lines to skip at the start.");
+    options.words(
+        "--missing",
+        "TEXT",
+        given -> missing = given,
+        "More ways to write a missing value, beside an empty cell, NA, NaN and ?.");
+  }
 
   /** A new reader with these options, and with the labels of an IDX file if there are any. */
   TableReader reader(@Nullable Path labels) {
@@ -84,7 +78,7 @@ final class ReadOptions {
         reader.skipLines(skipLines);
       }
     } catch (IllegalArgumentException e) {
-      throw new ParameterException(command.commandLine(), e.getMessage(), e);
+      throw options.wrong(String.valueOf(e.getMessage()));
     }
     if (labels != null) {
       reader.labels(labels);

@@ -10,26 +10,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Where the true values are, and whether they are classes or numbers. */
 final class TargetOptions {
-  @Option(
-      names = "--target",
-      paramLabel = "COLUMN",
-      description =
-          "The column to predict: a name, or a number from 1. Default: the one that the model"
-              + " names, or else the last.")
   @Nullable String column;
-
-  @Option(
-      names = "--task",
-      paramLabel = "classify|regress",
-      description = "Whether the target is a class or a number. Default: found out, and stated.")
   @Nullable Task task;
-
-  @Option(names = "--labels", paramLabel = "IDX", description = "The labels of an IDX file.")
   @Nullable Path labels;
+
+  TargetOptions(Options options) {
+    options.value(
+        "--target",
+        "COLUMN",
+        String.class,
+        given -> column = given,
+        "The column to predict: a name, or a number from 1. Default: the one that the model"
+            + " names, or else the last.");
+    options.value(
+        "--task",
+        "classify|regress",
+        Task.class,
+        given -> task = given,
+        "Whether the target is a class or a number. Default: found out, and stated.");
+    options.value(
+        "--labels", "IDX", Path.class, given -> labels = given, "The labels of an IDX file.");
+  }
 
   TableReader reader(ReadOptions reading) {
     return readerWithLabels(reading, labels);

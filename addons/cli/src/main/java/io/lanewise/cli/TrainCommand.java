@@ -12,100 +12,91 @@ import io.lanewise.model.Encoding;
 import io.lanewise.model.Model;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-@Command(
-    description = {
-      "Trains a model on a table, and scores it on rows that it did not learn from.",
-      "Whatever is not given is chosen to suit the table's size."
-    },
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footer = {
-      "%nExamples:",
-      "  lanewise train houses.csv --target price --out houses.lw --report houses.html",
-      "  lanewise train train.csv --test test.csv --hidden 256,128 --epochs 20 --json",
-      "  lanewise train images.gz --labels labels.gz --out digits.lw",
-      "  lanewise train and.csv --type perceptron",
-      "  lanewise train houses.csv --resume houses.lw --out houses.lw"
-    })
 final class TrainCommand implements Action {
   private static final int FEW_CLASSES = 20;
   private static final int ROWS_A_CLASS = 5;
 
-  @Spec CommandSpec spec;
+  private final Options options;
+  private final TargetOptions target;
+  private final TrainingOptions training;
+  private final BackendOption backend;
+  private final ReadOptions reading;
 
-  @Parameters(index = "0", paramLabel = "DATA", description = ReadOptions.DATA_HELP)
-  Path dataPath;
+  @SuppressWarnings("NullAway.Init") // It is required.
+  private Path dataPath;
 
-  @Mixin TargetOptions target;
+  private @Nullable Path test;
+  private @Nullable Path testLabels;
+  private @Nullable Path out;
+  private @Nullable Path resume;
+  private @Nullable Path report;
+  private boolean json;
+  private int threads = 1;
+  private List<String> numeric = List.of();
+  private List<String> categorical = List.of();
 
-  @Option(
-      names = "--test",
-      paramLabel = "DATA",
-      description = "Rows to score the model on. They never steer training.")
-  @Nullable Path test;
-
-  @Option(names = "--test-labels", paramLabel = "IDX", description = "The labels of an IDX --test.")
-  @Nullable Path testLabels;
-
-  @Option(
-      names = "--out",
-      paramLabel = "MODEL",
-      description = "Where to save the model. It is a checkpoint too, kept up while the run lasts.")
-  @Nullable Path out;
-
-  @Option(
-      names = "--resume",
-      paramLabel = "MODEL",
-      description = "Finish an interrupted run, or train a model for --epochs more.")
-  @Nullable Path resume;
-
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.html",
-      description = "Write a page with the learning curves and the scores.")
-  @Nullable Path report;
-
-  @Option(names = "--json", description = "Print the summary as one JSON object.")
-  boolean json;
-
-  @Mixin TrainingOptions options;
-
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "Threads to share large batches among; the model is the same. Default: 1.")
-  int threads = 1;
-
-  @Mixin BackendOption backend;
-
-  @Option(
-      names = "--numeric",
-      split = ",",
-      converter = Converters.Column.class,
-      paramLabel = "COLUMN",
-      description = "Columns to read as numbers.")
-  List<String> numeric = new ArrayList<>();
-
-  @Option(
-      names = "--categorical",
-      split = ",",
-      converter = Converters.Column.class,
-      paramLabel = "COLUMN",
-      description = "Columns to read as categories.")
-  List<String> categorical = new ArrayList<>();
-
-  @Mixin ReadOptions reading;
+  TrainCommand(Options options) {
+    this.options = options;
+    options.describe(
+        "Trains a model on a table, and scores it on rows that it did not learn from.",
+        "Whatever is not given is chosen to suit the table's size.");
+    options.examples(
+        "%nExamples:",
+        "  lanewise train houses.csv --target price --out houses.lw --report houses.html",
+        "  lanewise train train.csv --test test.csv --hidden 256,128 --epochs 20 --json",
+        "  lanewise train images.gz --labels labels.gz --out digits.lw",
+        "  lanewise train and.csv --type perceptron",
+        "  lanewise train houses.csv --resume houses.lw --out houses.lw");
+    options.listInOrder();
+    options.path("DATA", given -> dataPath = given, ReadOptions.DATA_HELP);
+    target = new TargetOptions(options);
+    options.value(
+        "--test",
+        "DATA",
+        Path.class,
+        given -> test = given,
+        "Rows to score the model on. They never steer training.");
+    options.value(
+        "--test-labels",
+        "IDX",
+        Path.class,
+        given -> testLabels = given,
+        "The labels of an IDX --test.");
+    options.value(
+        "--out",
+        "MODEL",
+        Path.class,
+        given -> out = given,
+        "Where to save the model. It is a checkpoint too, kept up while the run lasts.");
+    options.value(
+        "--resume",
+        "MODEL",
+        Path.class,
+        given -> resume = given,
+        "Finish an interrupted run, or train a model for --epochs more.");
+    options.value(
+        "--report",
+        "FILE.html",
+        Path.class,
+        given -> report = given,
+        "Write a page with the learning curves and the scores.");
+    options.flag("--json", given -> json = given, "Print the summary as one JSON object.");
+    training = new TrainingOptions(options);
+    options.value(
+        "--threads",
+        "N",
+        Integer.class,
+        given -> threads = given,
+        "Threads to share large batches among; the model is the same. Default: 1.");
+    backend = new BackendOption(options);
+    options.columns("--numeric", given -> numeric = given, "Columns to read as numbers.");
+    options.columns(
+        "--categorical", given -> categorical = given, "Columns to read as categories.");
+    reading = new ReadOptions(options);
+  }
 
   @Override
   public void run(Console console) throws IOException {
@@ -115,11 +106,12 @@ final class TrainCommand implements Action {
     boolean sameRun =
         resumed != null
             && RunRecord.plannedEpochs(resumed) > 0
-            && options.keepsEpochsOf(resumed.properties());
-    TrainingOptions given = resumed == null ? options : options.over(resumed.properties(), sameRun);
+            && training.keepsEpochsOf(resumed.properties());
+    TrainingOptions given =
+        resumed == null ? training : training.over(resumed.properties(), sameRun);
     Encoding encoding = resumed == null ? null : resumed.encoding();
     Table table = ReadOptions.read(reader(encoding), dataPath, console);
-    if (options.type != Family.MLP && target.task == null) {
+    if (training.type != Family.MLP && target.task == null) {
       requireClasses(table);
     }
     Plan plan = new Plan(given, table.rows());
@@ -134,25 +126,26 @@ final class TrainCommand implements Action {
 
   /** Finds what it can before the slow work starts. */
   private void check() throws IOException {
-    options.check();
+    training.check();
     if (threads < 1) {
-      throw wrong("--threads is " + threads + "; give 1 or more");
+      throw options.wrong("--threads is " + threads + "; give 1 or more");
     }
     if (testLabels != null && test == null) {
-      throw wrong("--test-labels needs --test, the file that they label");
+      throw options.wrong("--test-labels needs --test, the file that they label");
     }
     if (test != null && ReadOptions.isStandardInput(test) && test.equals(dataPath)) {
-      throw wrong("only one of DATA and --test can be standard input");
+      throw options.wrong("only one of DATA and --test can be standard input");
     }
-    if (options.type != Family.MLP && target.task == Task.REGRESS) {
-      throw wrong(
+    if (training.type != Family.MLP && target.task == Task.REGRESS) {
+      throw options.wrong(
           "--type "
-              + Text.name(options.type)
+              + Text.name(training.type)
               + " tells classes apart; for a linear regression, use"
               + " --hidden 0");
     }
     if (out != null && ModelFiles.isOnnxName(out)) {
-      throw wrong("--out saves a Lanewise model; name it such as model.lw, and then use convert");
+      throw options.wrong(
+          "--out saves a Lanewise model; name it such as model.lw, and then use convert");
     }
     backend.check();
     if (out != null) {
@@ -173,18 +166,14 @@ final class TrainCommand implements Action {
               + " different values in "
               + table.rows()
               + " rows, but --type "
-              + Text.name(options.type)
+              + Text.name(training.type)
               + " tells classes apart; use --hidden 0 for a linear regression, or give --task classify");
     }
   }
 
-  private ParameterException wrong(String message) {
-    return new ParameterException(spec.commandLine(), message);
-  }
-
   private TableReader reader(@Nullable Encoding resumed) {
     TableReader reader = resumed == null ? target.reader(reading) : target.reader(reading, resumed);
-    if (options.type != Family.MLP) {
+    if (training.type != Family.MLP) {
       reader.task(Task.CLASSIFY);
     }
     return reader.numeric(numeric).categorical(categorical);

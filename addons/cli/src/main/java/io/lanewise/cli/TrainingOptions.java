@@ -9,11 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /**
  * What the user said about the network and its training; {@link Plan} decides the rest. A model
@@ -38,96 +34,111 @@ final class TrainingOptions {
     IRPROP
   }
 
-  @Spec CommandSpec spec;
-
-  @Option(
-      names = "--type",
-      paramLabel = "mlp|adaline|perceptron",
-      description = "A multilayer perceptron, which is the default, or single neurons.")
+  private final Options options;
+  private final List<OptionSpec> own;
   Family type = Family.MLP;
-
-  @Option(
-      names = "--hidden",
-      split = ",",
-      paramLabel = "WIDTH",
-      description = "The widths of the hidden layers, such as 128,64; 0 for a linear model.")
   int @Nullable [] hidden;
-
-  @Option(
-      names = "--activation",
-      paramLabel = "NAME",
-      description =
-          "Of the hidden layers: relu (the default), leaky-relu, elu, selu, silu, gelu, softplus,"
-              + " tanh or sigmoid.")
   @Nullable Activation activation;
-
-  @Option(
-      names = "--optimizer",
-      paramLabel = "NAME",
-      description = "adamw (the default), adam, rmsprop, sgd, momentum, nesterov or irprop.")
   @Nullable Rule rule;
-
-  @Option(names = "--rate", paramLabel = "R", description = "The learning rate at the start.")
   @Nullable Float rate;
-
-  @Option(
-      names = "--batch",
-      paramLabel = "N|online|offline",
-      description = "The rows in each update: N, one, or all.")
   @Nullable Mode batch;
-
-  @Option(
-      names = "--epochs",
-      paramLabel = "N",
-      description =
-          "Passes over the data. An mlp runs all N unless --patience is given; single neurons stop"
-              + " once they converge.")
   @Nullable Integer epochs;
-
-  @Option(
-      names = "--patience",
-      paramLabel = "N",
-      description =
-          "Stop after N epochs without a lower held-out loss, and keep the best weights; 0 for"
-              + " never.")
   @Nullable Integer patience;
-
-  @Option(
-      names = "--target-error",
-      paramLabel = "E",
-      description = "Stop once the mean loss of the training rows is at most E.")
   @Nullable Double targetError;
-
-  @Option(
-      names = "--holdout",
-      paramLabel = "FRACTION",
-      description = "The share of DATA to keep out of training; 0 trains on every row.")
   @Nullable Double holdout;
-
-  @Option(
-      names = "--schedule",
-      paramLabel = "RULE",
-      description =
-          "How the rate falls: constant, 'step(EPOCHS,FACTOR)' or 'cosine(EPOCHS,FLOOR)'.")
   @Nullable Schedule schedule;
-
-  @Option(
-      names = "--decay",
-      paramLabel = "D",
-      description = "Weight decay: decoupled for adamw, L2 for the other optimisers.")
   @Nullable Float decay;
-
-  @Option(
-      names = "--dropout",
-      paramLabel = "P",
-      description = "The chance that a hidden output is dropped in an update.")
   @Nullable Float dropout;
-
-  @Option(
-      names = "--seed",
-      paramLabel = "N",
-      description = "Decides the split, the first weights and the shuffle. Default: 0.")
   long seed;
+
+  TrainingOptions(Options options) {
+    this.options = options;
+    int others = options.spec.options().size();
+    options.value(
+        "--type",
+        "mlp|adaline|perceptron",
+        Family.class,
+        given -> type = given,
+        "A multilayer perceptron, which is the default, or single neurons.");
+    options.value(
+        "--hidden",
+        "WIDTH",
+        int[].class,
+        given -> hidden = given,
+        "The widths of the hidden layers, such as 128,64; 0 for a linear model.");
+    options.value(
+        "--activation",
+        "NAME",
+        Activation.class,
+        given -> activation = given,
+        "Of the hidden layers: relu (the default), leaky-relu, elu, selu, silu, gelu, softplus,"
+            + " tanh or sigmoid.");
+    options.value(
+        "--optimizer",
+        "NAME",
+        Rule.class,
+        given -> rule = given,
+        "adamw (the default), adam, rmsprop, sgd, momentum, nesterov or irprop.");
+    options.value(
+        "--rate", "R", Float.class, given -> rate = given, "The learning rate at the start.");
+    options.value(
+        "--batch",
+        "N|online|offline",
+        Mode.class,
+        given -> batch = given,
+        "The rows in each update: N, one, or all.");
+    options.value(
+        "--epochs",
+        "N",
+        Integer.class,
+        given -> epochs = given,
+        "Passes over the data. An mlp runs all N unless --patience is given; single neurons stop"
+            + " once they converge.");
+    options.value(
+        "--patience",
+        "N",
+        Integer.class,
+        given -> patience = given,
+        "Stop after N epochs without a lower held-out loss, and keep the best weights; 0 for"
+            + " never.");
+    options.value(
+        "--target-error",
+        "E",
+        Double.class,
+        given -> targetError = given,
+        "Stop once the mean loss of the training rows is at most E.");
+    options.value(
+        "--holdout",
+        "FRACTION",
+        Double.class,
+        given -> holdout = given,
+        "The share of DATA to keep out of training; 0 trains on every row.");
+    options.value(
+        "--schedule",
+        "RULE",
+        Schedule.class,
+        given -> schedule = given,
+        "How the rate falls: constant, 'step(EPOCHS,FACTOR)' or 'cosine(EPOCHS,FLOOR)'.");
+    options.value(
+        "--decay",
+        "D",
+        Float.class,
+        given -> decay = given,
+        "Weight decay: decoupled for adamw, L2 for the other optimisers.");
+    options.value(
+        "--dropout",
+        "P",
+        Float.class,
+        given -> dropout = given,
+        "The chance that a hidden output is dropped in an update.");
+    options.value(
+        "--seed",
+        "N",
+        Long.class,
+        given -> seed = given,
+        "Decides the split, the first weights and the shuffle. Default: 0.");
+    own = List.copyOf(options.spec.options().subList(others, options.spec.options().size()));
+  }
 
   static boolean isProperty(String key) {
     return key.startsWith(PROPERTY);
@@ -136,7 +147,7 @@ final class TrainingOptions {
   /** The options that were given, as a model's properties. */
   Map<String, String> properties() {
     Map<String, String> given = new TreeMap<>();
-    for (OptionSpec option : spec.options()) {
+    for (OptionSpec option : own) {
       if (!option.originalStringValues().isEmpty()) {
         given.put(
             PROPERTY + option.longestName().substring(2),
@@ -163,7 +174,8 @@ final class TrainingOptions {
     for (String fixed : List.of("type", "hidden", "activation")) {
       String wanted = given.get(PROPERTY + fixed);
       if (wanted != null && !wanted.equalsIgnoreCase(merged.get(PROPERTY + fixed))) {
-        throw wrong("--resume keeps the model's network; leave out --" + fixed + " " + wanted);
+        throw options.wrong(
+            "--resume keeps the model's network; leave out --" + fixed + " " + wanted);
       }
     }
     merged.putAll(given);
@@ -174,11 +186,12 @@ final class TrainingOptions {
             arguments.add("--" + key.substring(PROPERTY.length()) + "=" + value);
           }
         });
-    TrainingOptions options = new TrainingOptions();
-    Converters.configure(new CommandLine(options).setCommandName("lanewise train"))
-        .parseArgs(arguments.toArray(String[]::new));
-    options.check();
-    return options;
+    Options anew = new Options();
+    TrainingOptions result = new TrainingOptions(anew);
+    CommandLine parser = Converters.configure(new CommandLine(anew.spec.name("lanewise train")));
+    Options.deliver(parser.parseArgs(arguments.toArray(String[]::new)));
+    result.check();
+    return result;
   }
 
   /** Whether an earlier run was given the same {@code --epochs}, or this one is given none. */
@@ -204,7 +217,7 @@ final class TrainingOptions {
       require(batch == null || batch.equals(Mode.OFFLINE), "--batch", batch, "offline for irprop");
     }
     if (type != Family.MLP && (hidden != null || activation != null || dropout != null)) {
-      throw wrong(
+      throw options.wrong(
           "--type "
               + Text.name(type)
               + " has no hidden layer; leave out --hidden, --activation and"
@@ -222,11 +235,7 @@ final class TrainingOptions {
 
   private void require(boolean right, String option, @Nullable Object value, String allowed) {
     if (!right) {
-      throw wrong(option + " is " + value + "; give " + allowed);
+      throw options.wrong(option + " is " + value + "; give " + allowed);
     }
-  }
-
-  private ParameterException wrong(String message) {
-    return new ParameterException(spec.commandLine(), message);
   }
 }

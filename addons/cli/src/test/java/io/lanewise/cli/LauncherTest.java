@@ -111,6 +111,23 @@ class LauncherTest {
   }
 
   @Test
+  void theClassListLinksNoClassOfPicocli() throws Exception {
+    script(
+        "java",
+        """
+        for flag; do
+          case $flag in
+            -XX:DumpLoaded*) printf '%s\\n' picocli/A '@cp picocli/A 1' '@cp java/B 1' >"${flag#*=}" ;;
+            -XX:SharedClassList*) cp "${flag#*=}" archived ;;
+          esac
+        done\
+        """);
+    launch("", "doctor").done();
+    assertEquals(
+        List.of("picocli/A", "@cp java/B 1"), Files.readAllLines(folder.resolve("archived")));
+  }
+
+  @Test
   void theRehearsalRunsAllItsCommands() {
     assertDoesNotThrow(() -> Rehearsal.main(new String[0]));
   }
