@@ -43,6 +43,11 @@ public final class Predictor {
     return backend;
   }
 
+  /** {@return the number of values that it writes for each row} */
+  public int outputs() {
+    return plan.outputs();
+  }
+
   /**
    * Scores rows. A row's output does not depend on the other rows or on their number.
    *

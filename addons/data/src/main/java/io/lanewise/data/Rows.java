@@ -21,9 +21,6 @@ public final class Rows {
   /** The class of a row whose label the model does not know. */
   public static final int UNSEEN = -2;
 
-  /** The bits of a NaN that neither a table nor arithmetic yields. */
-  private static final int UNWRITTEN = 0x7fd5a5a5;
-
   private final String file;
   private final Encoding encoding;
   private final boolean withTarget;
@@ -35,11 +32,6 @@ public final class Rows {
 
   /** Rows that are not written to {@link #inputs} until someone asks for that. */
   private @Nullable SparseInputs sparse;
-
-  /** The predictor that was last used, and the number of its outputs. */
-  private @Nullable Predictor measured;
-
-  private int measuredWidth;
 
   Rows(String file, Encoding encoding, float[] inputs, int count, boolean withTarget) {
     this.file = file;
@@ -75,33 +67,14 @@ public final class Rows {
   public synchronized void predict(
       Predictor predictor, int first, int rows, float[] outputs, int outputWidth) {
     Objects.checkFromIndexSize(first, rows, count);
-    if (rows > 0 && outputWidth != widthOf(predictor, first, outputs.length)) {
+    if (outputWidth != predictor.outputs()) {
       throw new IllegalArgumentException(
           "the output width is given as "
               + outputWidth
               + ", but the network has "
-              + measuredWidth
+              + predictor.outputs()
               + " outputs; pass network.outputs()");
     }
-    score(predictor, first, rows, outputs, outputWidth);
-  }
-
-  /** A predictor does not tell its width, but shows it by how much it writes for one row. */
-  private int widthOf(Predictor predictor, int row, int most) {
-    if (predictor != measured) {
-      float[] probe = new float[most];
-      Arrays.fill(probe, Float.intBitsToFloat(UNWRITTEN));
-      score(predictor, row, 1, probe, 0);
-      measuredWidth = most;
-      while (Float.floatToRawIntBits(probe[measuredWidth - 1]) == UNWRITTEN) {
-        measuredWidth--;
-      }
-      measured = predictor;
-    }
-    return measuredWidth;
-  }
-
-  private void score(Predictor predictor, int first, int rows, float[] outputs, int outputWidth) {
     for (int row = first, next; row < first + rows; row = next) {
       int at = (row - first) * outputWidth;
       next = row + 1;
