@@ -62,6 +62,28 @@ class NetworkTest {
   }
 
   @Test
+  void anyRunOfOutputsGivesItsOwnWeights() {
+    Random random = new Random(5);
+    int inputs = 7;
+    int outputs = 75;
+    float[] weights = new float[inputs * outputs];
+    for (int i = 0; i < weights.length; i++) {
+      weights[i] = i;
+    }
+    Step.Dense layer = Step.Dense.of(0, weights, new float[outputs], Activation.RELU);
+    for (int trial = 0; trial < 200; trial++) {
+      int first = random.nextInt(outputs + 1);
+      int count = random.nextInt(outputs - first + 1);
+      float[] part = new float[count * inputs];
+      layer.copyWeights(first, count, part);
+      assertArrayEquals(
+          Arrays.copyOfRange(weights, first * inputs, (first + count) * inputs), part);
+    }
+    assertThrows(IndexOutOfBoundsException.class, () -> layer.copyWeights(70, 6, weights));
+    assertThrows(IndexOutOfBoundsException.class, () -> layer.copyWeights(0, 2, new float[13]));
+  }
+
+  @Test
   void badNetworksAreRefusedWithTheirNumbers() {
     assertRefused(
         () -> Network.builder(64).dense(new float[120], new float[2], Activation.RELU),

@@ -125,6 +125,13 @@ public final class PackedDense implements Step.Dense {
   }
 
   @Override
+  public void copyWeights(int first, int count, float[] into) {
+    Objects.checkFromIndexSize(first, count, packed.outputs);
+    Objects.checkFromIndexSize(0, count * packed.inputs, into.length);
+    packed.unpackRows(first, first + count, into, 0);
+  }
+
+  @Override
   public float[] bias() {
     float[] bias = new float[packed.outputs];
     packed.unpackBias(bias, 0);

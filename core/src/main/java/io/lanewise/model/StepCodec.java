@@ -4,7 +4,6 @@ import io.lanewise.Activation;
 import io.lanewise.Network;
 import io.lanewise.engine.PackedDense;
 import io.lanewise.engine.Plan;
-import io.lanewise.kernel.Weights;
 import io.lanewise.spi.Step;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -45,10 +44,10 @@ final class StepCodec {
   }
 
   private static void writeStep(Step step, BlockOutput out) throws IOException {
-    if (step instanceof PackedDense dense) {
+    if (step instanceof Step.Dense dense) {
       out.writeInt(DENSE);
       out.writeInt(dense.source());
-      writeWeights(dense.packed(), out);
+      writeWeights(dense, out);
       out.writeFloats(dense.bias());
       out.writeString(dense.activation().toString());
     } else if (step instanceof Step.Activate activate) {
@@ -87,13 +86,13 @@ final class StepCodec {
     }
   }
 
-  private static void writeWeights(Weights weights, BlockOutput out) throws IOException {
-    out.writeInt(weights.inputs * weights.outputs);
-    float[] strip = new float[Math.min(STRIP, weights.outputs) * weights.inputs];
-    for (int row = 0, rows; row < weights.outputs; row += rows) {
-      rows = Math.min(STRIP, weights.outputs - row);
-      weights.unpackRows(row, row + rows, strip, 0);
-      out.writeFloats(strip, rows * weights.inputs);
+  private static void writeWeights(Step.Dense layer, BlockOutput out) throws IOException {
+    out.writeInt(layer.inputs() * layer.width());
+    float[] strip = new float[Math.min(STRIP, layer.width()) * layer.inputs()];
+    for (int row = 0, rows; row < layer.width(); row += rows) {
+      rows = Math.min(STRIP, layer.width() - row);
+      layer.copyWeights(row, rows, strip);
+      out.writeFloats(strip, rows * layer.inputs());
     }
   }
 

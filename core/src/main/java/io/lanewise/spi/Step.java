@@ -41,6 +41,16 @@ public sealed interface Step {
     /** {@return a copy of the weights, in the layout that {@link #of} takes} */
     float[] weights();
 
+    /**
+     * Copies part of {@link #weights()}, so that a writer needs no second copy of the layer.
+     *
+     * @param first the first output whose weights are wanted
+     * @param count the number of outputs
+     * @param into receives count × inputs values, from its start
+     * @throws IndexOutOfBoundsException if there are no such outputs, or the array is too short
+     */
+    void copyWeights(int first, int count, float[] into);
+
     /** {@return a copy of the biases} */
     float[] bias();
 

@@ -1,6 +1,7 @@
 package io.lanewise.onnx;
 
 import io.lanewise.onnx.Schema.Attribute;
+import io.lanewise.spi.Step;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashSet;
@@ -11,6 +12,9 @@ import java.util.TreeMap;
 
 /** Builds an ONNX file node by node. Tensors are known by their names, which it makes up. */
 final class GraphWriter {
+  /** The outputs whose weights are fetched at a time. */
+  private static final int STRIP = 32;
+
   /** Stands for the batch size in the shape of an input or output. */
   static final long BATCH = -1;
 
@@ -59,6 +63,24 @@ final class GraphWriter {
 
   String floats(float[] values, long... shape) {
     return initializer(tensor(Type.FLOAT, shape).floats(Schema.TENSOR_RAW, values));
+  }
+
+  /** A layer's weights, outputs × inputs. They pass through a strip, and are never copied whole. */
+  String weights(Step.Dense layer) {
+    int inputs = layer.inputs();
+    int outputs = layer.width();
+    MessageWriter.Floats rows =
+        out -> {
+          float[] strip = new float[Math.min(STRIP, outputs) * inputs];
+          for (int first = 0; first < outputs; first += STRIP) {
+            int count = Math.min(STRIP, outputs - first);
+            layer.copyWeights(first, count, strip);
+            out.write(strip, count * inputs);
+          }
+        };
+    return initializer(
+        tensor(Type.FLOAT, outputs, inputs)
+            .floats(Schema.TENSOR_RAW, (long) outputs * inputs, rows));
   }
 
   String row(float... values) {

@@ -22,9 +22,18 @@ final class MessageWriter {
   /** The most bytes that a tag and a number take. */
   private static final int LONGEST_HEAD = 15;
 
+  /** Floats that are read only when they are written. */
+  interface Floats {
+    void writeTo(FloatOutput out) throws IOException;
+  }
+
+  /** Takes the first so many floats of an array. */
+  interface FloatOutput {
+    void write(float[] values, int count) throws IOException;
+  }
+
   /** Floats that belong before the byte at an index. */
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Run(int at, float[] values) {}
+  private record Run(int at, Floats values) {}
 
   private final List<Run> runs = new ArrayList<>();
   private long runBytes;
@@ -54,7 +63,12 @@ final class MessageWriter {
 
   /** Adds floats as little-endian bytes. */
   MessageWriter floats(int field, float[] values) {
-    long size = (long) Float.BYTES * values.length;
+    return floats(field, values.length, out -> out.write(values, values.length));
+  }
+
+  /** As {@link #floats(int, float[])}, for exactly {@code count} floats that come in parts. */
+  MessageWriter floats(int field, long count, Floats values) {
+    long size = Float.BYTES * count;
     tag(field, WIRETYPE_LENGTH_DELIMITED, 0).varint(size);
     runs.add(new Run(length, values));
     runBytes += size;
@@ -104,15 +118,19 @@ final class MessageWriter {
     }
     byte[] slice = new byte[SLICE];
     FloatBuffer floats = ByteBuffer.wrap(slice).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+    FloatOutput sliced =
+        (values, count) -> {
+          for (int done = 0, part; done < count; done += part) {
+            part = Math.min(floats.capacity(), count - done);
+            floats.put(0, values, done, part);
+            out.write(slice, 0, Float.BYTES * part);
+          }
+        };
     int written = 0;
     for (Run run : runs) {
       Streams.write(bytes, written, run.at, out);
       written = run.at;
-      for (int done = 0, part; done < run.values.length; done += part) {
-        part = Math.min(floats.capacity(), run.values.length - done);
-        floats.put(0, run.values, done, part);
-        out.write(slice, 0, Float.BYTES * part);
-      }
+      run.values.writeTo(sliced);
     }
     Streams.write(bytes, written, length, out);
   }

@@ -47,7 +47,7 @@ final class StepWriter {
     int source = step.sources()[0];
     String x = values.get(source);
     if (step instanceof Step.Dense dense) {
-      String weights = graph.floats(dense.weights(), dense.width(), dense.inputs());
+      String weights = graph.weights(dense);
       String sums = graph.node("Gemm", Map.of("transB", 1), x, weights, graph.row(dense.bias()));
       return activate(sums, dense.activation());
     } else if (step instanceof Step.Activate activate) {
