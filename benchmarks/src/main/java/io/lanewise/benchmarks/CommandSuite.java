@@ -69,10 +69,9 @@ final class CommandSuite {
   }
 
   private void run() throws IOException {
-    // Untimed, these build the launcher's jar and give both sides their class data archives.
     TableFile first = TABLES.get(0).withRows(FEW_ROWS);
-    List<Object> rehearsal = List.of("predict", model(first, ".lw"), first.in(folder), FEW_ROWS);
-    harness.alternate(bare("-XX:ArchiveClassesAtExit=", rehearsal));
+    // Untimed, this builds the launcher's jar and its class data archive.
+    model(first, ".lw");
 
     for (TableFile most : TABLES) {
       int trained = Math.min(most.rows(), MOST_TRAINING_VALUES / most.columns());
@@ -149,7 +148,14 @@ final class CommandSuite {
   }
 
   private void compare(String label, List<?> command, List<?> bare) {
-    double[][] times = harness.alternate(command(command), bare("-XX:SharedArchiveFile=", bare));
+    // The bare program gets an archive too: one for each command and kind of model.
+    String kind = bare.get(1).toString().endsWith(".onnx") ? "onnx" : "lw";
+    Path archive = folder.resolve(bare.get(0) + "-" + kind + ".jsa");
+    if (!Files.exists(archive)) {
+      harness.alternate(bare("-XX:ArchiveClassesAtExit=" + archive, bare));
+    }
+    double[][] times =
+        harness.alternate(command(command), bare("-XX:SharedArchiveFile=" + archive, bare));
     table.row(label, times[0][0], times[1][0], times[0][0] / times[1][0]);
   }
 
@@ -167,7 +173,7 @@ final class CommandSuite {
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-Xlog:disable",
-            archiveFlag + folder.resolve("bare.jsa"),
+            archiveFlag,
             "-cp",
             System.getProperty("java.class.path"),
             BareCommand.class.getName());

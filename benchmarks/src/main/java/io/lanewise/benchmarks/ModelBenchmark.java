@@ -9,11 +9,13 @@ import io.lanewise.model.Model;
 import io.lanewise.model.Prediction;
 import io.lanewise.model.Scorer;
 import io.lanewise.onnx.Onnx;
+import io.lanewise.spi.Step;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,8 @@ import org.openjdk.jmh.annotations.State;
 /** What a {@link Model} adds to a network: raw values, and files, here kept in memory. */
 @State(Scope.Thread)
 public class ModelBenchmark extends Defaults {
+  private static final int STRIP = 32;
+
   @Param({"ranker", "wide"})
   String workload;
 
@@ -42,6 +46,7 @@ public class ModelBenchmark extends Defaults {
   private double[] out;
   private byte[] file;
   private byte[] onnx;
+  private float[] strip;
 
   @Setup
   public void setUp() throws IOException {
@@ -60,6 +65,7 @@ public class ModelBenchmark extends Defaults {
     scorer = model.scorer();
     file = save().toByteArray();
     onnx = writeOnnx().toByteArray();
+    strip = new float[STRIP * Collections.max(Workload.parse(workload).widths())];
   }
 
   @Benchmark
@@ -89,6 +95,19 @@ public class ModelBenchmark extends Defaults {
     CRC32C sum = new CRC32C();
     sum.update(file.clone());
     return sum.getValue();
+  }
+
+  /**
+   * Files hold weights by output and the kernels read them in panels, so each way reorders them.
+   */
+  @Benchmark
+  public float[] reorder() {
+    for (Step step : model.network().steps()) {
+      for (int first = 0; first < step.width(); first += STRIP) {
+        ((Step.Dense) step).copyWeights(first, Math.min(STRIP, step.width() - first), strip);
+      }
+    }
+    return strip;
   }
 
   @Benchmark

@@ -204,7 +204,7 @@ final class Sweep {
     Table table =
         harness.table(
             "sweep models",
-            "scoring beside the bare network and look-ups; files beside copying and summing their bytes, or ONNX Runtime",
+            "scoring beside the bare network and look-ups; files beside copying and summing their bytes, that and reordering the weights, or ONNX Runtime",
             NANOSECONDS.of("time"),
             NANOSECONDS.of("bare"),
             NUMBER.of("cost"));
@@ -220,7 +220,18 @@ final class Sweep {
         model(table, "scoreRaw", cell, harness.predict(cell, Backend.VECTOR));
       }
       for (String method : List.of("save", "load", "writeOnnx", "readOnnx")) {
-        model(table, method, one, harness.jmh(ModelBenchmark.class, "copyAndSum", one));
+        Jmh copy = harness.jmh(ModelBenchmark.class, "copyAndSum", one);
+        model(table, method, one, copy);
+        String reordered = method + ", reordered " + one;
+        if (harness.isChosen("models " + reordered)) {
+          beside(
+              table,
+              reordered,
+              method,
+              one,
+              copy,
+              harness.jmh(ModelBenchmark.class, "reorder", one));
+        }
       }
       String label = "readOnnx, peer " + one;
       if (harness.isChosen("models " + label)
