@@ -62,22 +62,25 @@ final class Batch {
       System.arraycopy(inputs, row * inputWidth, toInputs, 0, rows * inputWidth);
       System.arraycopy(targets, row * targetWidth, toTargets, 0, rows * targetWidth);
     } else {
-      gather(inputs, inputWidth, first, rows, toInputs);
-      gather(targets, targetWidth, first, rows, toTargets);
+      // Touching all rows in a tight loop first lets their cache misses overlap.
+      int bits = 0;
+      for (int i = from + first; i < from + first + rows; i++) {
+        bits ^= touch(inputs, order[i] * inputWidth, inputWidth);
+        bits ^= touch(targets, order[i] * targetWidth, targetWidth);
+      }
+      toInputs[0] = Float.intBitsToFloat(bits); // Keeps the loop from being optimised away.
+      for (int i = 0; i < rows; i++) {
+        int row = order[from + first + i];
+        System.arraycopy(inputs, row * inputWidth, toInputs, i * inputWidth, inputWidth);
+        System.arraycopy(targets, row * targetWidth, toTargets, i * targetWidth, targetWidth);
+      }
     }
   }
 
-  private void gather(float[] values, int width, int first, int rows, float[] out) {
-    // Touching all rows in a tight loop first lets their cache misses overlap.
-    int bits = 0;
-    for (int i = 0; i < rows; i++) {
-      int at = row(first + i) * width;
-      bits ^= Float.floatToRawIntBits(values[at] + values[at + width / 2] + values[at + width - 1]);
-    }
-    out[0] = Float.intBitsToFloat(bits); // Keeps the loop from being optimised away.
-    for (int i = 0; i < rows; i++) {
-      System.arraycopy(values, row(first + i) * width, out, i * width, width);
-    }
+  private static int touch(float[] values, int at, int width) {
+    return Float.floatToRawIntBits(values[at])
+        ^ Float.floatToRawIntBits(values[at + width / 2])
+        ^ Float.floatToRawIntBits(values[at + width - 1]);
   }
 
   boolean isWeighted() {
