@@ -36,8 +36,37 @@ final class Tiles {
     FloatVector c6_1 = s1;
     FloatVector c7_0 = s0;
     FloatVector c7_1 = s1;
-    int k = 0;
-    for (; k < depth - 1; k += 2) {
+    if ((depth & 1) != 0) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + 0]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + 0]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + 0]);
+        c7_0 = x7.fma(b0, c7_0);
+        c7_1 = x7.fma(b1, c7_1);
+      }
+    }
+    for (int k = depth & 1; k < depth; k += 2) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -91,36 +120,6 @@ final class Tiles {
         c6_0 = x6.fma(b0, c6_0);
         c6_1 = x6.fma(b1, c6_1);
         FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + (k + 1)]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-      }
-    }
-    if (k < depth) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
         c7_0 = x7.fma(b0, c7_0);
         c7_1 = x7.fma(b1, c7_1);
       }
@@ -195,8 +194,34 @@ final class Tiles {
     FloatVector c5_1 = s1;
     FloatVector c6_0 = s0;
     FloatVector c6_1 = s1;
-    int k = 0;
-    for (; k < depth - 1; k += 2) {
+    if ((depth & 1) != 0) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + 0]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + 0]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+      }
+    }
+    for (int k = depth & 1; k < depth; k += 2) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -244,33 +269,6 @@ final class Tiles {
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
         FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + (k + 1)]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-      }
-    }
-    if (k < depth) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
         c6_0 = x6.fma(b0, c6_0);
         c6_1 = x6.fma(b1, c6_1);
       }
@@ -337,8 +335,31 @@ final class Tiles {
     FloatVector c4_1 = s1;
     FloatVector c5_0 = s0;
     FloatVector c5_1 = s1;
-    int k = 0;
-    for (; k < depth - 1; k += 2) {
+    if ((depth & 1) != 0) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + 0]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    for (int k = depth & 1; k < depth; k += 2) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -380,30 +401,6 @@ final class Tiles {
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
         FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-    }
-    if (k < depth) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
       }
@@ -462,8 +459,28 @@ final class Tiles {
     FloatVector c3_1 = s1;
     FloatVector c4_0 = s0;
     FloatVector c4_1 = s1;
-    int k = 0;
-    for (; k < depth - 1; k += 2) {
+    if ((depth & 1) != 0) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    for (int k = depth & 1; k < depth; k += 2) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -499,27 +516,6 @@ final class Tiles {
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
         FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-      }
-    }
-    if (k < depth) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
       }
@@ -1746,8 +1742,16 @@ final class Tiles {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector c0_0 = s0;
       FloatVector c0_1 = s0;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -1759,15 +1763,6 @@ final class Tiles {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
         }
@@ -1793,8 +1788,19 @@ final class Tiles {
       FloatVector c0_1 = s0;
       FloatVector c1_0 = s1;
       FloatVector c1_1 = s1;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -1812,18 +1818,6 @@ final class Tiles {
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
           FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
         }
@@ -1856,8 +1850,22 @@ final class Tiles {
       FloatVector c1_1 = s1;
       FloatVector c2_0 = s2;
       FloatVector c2_1 = s2;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -1881,21 +1889,6 @@ final class Tiles {
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
           FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
         }
@@ -1935,8 +1928,25 @@ final class Tiles {
       FloatVector c2_1 = s2;
       FloatVector c3_0 = s3;
       FloatVector c3_1 = s3;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -1966,24 +1976,6 @@ final class Tiles {
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
           FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
         }
@@ -2030,8 +2022,28 @@ final class Tiles {
       FloatVector c3_1 = s3;
       FloatVector c4_0 = s4;
       FloatVector c4_1 = s4;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -2067,27 +2079,6 @@ final class Tiles {
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
           FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
           c4_0 = x4.fma(b0, c4_0);
           c4_1 = x4.fma(b1, c4_1);
         }
@@ -2141,8 +2132,31 @@ final class Tiles {
       FloatVector c4_1 = s4;
       FloatVector c5_0 = s5;
       FloatVector c5_1 = s5;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -2184,30 +2198,6 @@ final class Tiles {
           c4_0 = x4.fma(b0, c4_0);
           c4_1 = x4.fma(b1, c4_1);
           FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
           c5_0 = x5.fma(b0, c5_0);
           c5_1 = x5.fma(b1, c5_1);
         }
@@ -2268,8 +2258,34 @@ final class Tiles {
       FloatVector c5_1 = s5;
       FloatVector c6_0 = s6;
       FloatVector c6_1 = s6;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -2317,33 +2333,6 @@ final class Tiles {
           c5_0 = x5.fma(b0, c5_0);
           c5_1 = x5.fma(b1, c5_1);
           FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
           c6_0 = x6.fma(b0, c6_0);
           c6_1 = x6.fma(b1, c6_1);
         }
@@ -2411,8 +2400,37 @@ final class Tiles {
       FloatVector c6_1 = s6;
       FloatVector c7_0 = s7;
       FloatVector c7_1 = s7;
-      int k = 0;
-      for (; k < depth - 1; k += 2) {
+      if ((depth & 1) != 0) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 6]);
+          c6_0 = x6.fma(b0, c6_0);
+          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 7]);
+          c7_0 = x7.fma(b0, c7_0);
+          c7_1 = x7.fma(b1, c7_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -2466,36 +2484,6 @@ final class Tiles {
           c6_0 = x6.fma(b0, c6_0);
           c6_1 = x6.fma(b1, c6_1);
           FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 7]);
-          c7_0 = x7.fma(b0, c7_0);
-          c7_1 = x7.fma(b1, c7_1);
-        }
-      }
-      if (k < depth) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 7]);
           c7_0 = x7.fma(b0, c7_0);
           c7_1 = x7.fma(b1, c7_1);
         }

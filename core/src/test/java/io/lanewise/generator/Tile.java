@@ -223,13 +223,12 @@ final class Tile {
    * Two steps a turn share the arithmetic on positions, and make the last turn easier to predict.
    */
   private void loopInPairs(String inB, String inA) {
-    add("int k = 0;");
-    add("for (; k < depth - 1; k += 2) {");
+    add("if ((depth & 1) != 0) {");
+    step(inB.replace("{k}", "0"), inA.replace("{k}", "0"));
+    add("}");
+    add("for (int k = depth & 1; k < depth; k += 2) {");
     step(inB.replace("{k}", "k"), inA.replace("{k}", "k"));
     step(inB.replace("{k}", "(k + 1)"), inA.replace("{k}", "(k + 1)"));
-    add("}");
-    add("if (k < depth) {");
-    step(inB.replace("{k}", "k"), inA.replace("{k}", "k"));
     add("}");
   }
 
