@@ -9,6 +9,9 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   /** The height of the next tile of a full panel, by the rows left, such that none is wasted. */
   private static final int[] FULL_HEIGHTS = new int[49];
 
+  /** From this depth a tile's loop is all that counts, and 8 rows leave it short of registers. */
+  private static final int DEEP = 128;
+
   static {
     // These tiles are unrolled, and would spill with 16 registers.
     for (int left = 1; MANY_REGISTERS && left < FULL_HEIGHTS.length; left++) {
@@ -45,6 +48,9 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
       int height = width == PANEL && startStride == 0 ? fullHeight(left) : 0;
+      if (height == 8 && left > 16 && depth >= DEEP) {
+        height = Products.evenPart(left, 7);
+      }
       if (width <= LANES && left >= 8 && startStride == 0) {
         Tiles.whole8x1(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
         row += 8;
