@@ -9,7 +9,10 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   /** The height of the next tile of a full panel, by the rows left, such that none is wasted. */
   private static final int[] FULL_HEIGHTS = new int[49];
 
-  /** From this depth a tile's loop is all that counts, and 8 rows leave it short of registers. */
+  /**
+   * From this depth six rows beat seven or eight, whose loops run short of integer registers. The
+   * gain is greatest where the weights come from far.
+   */
   private static final int DEEP = 128;
 
   static {
@@ -48,8 +51,8 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
       int height = width == PANEL && startStride == 0 ? fullHeight(left) : 0;
-      if (height == 8 && left > 16 && depth >= DEEP) {
-        height = Products.evenPart(left, 7);
+      if (height > 6 && left >= 18 && depth >= DEEP) {
+        height = 6;
       }
       if (width <= LANES && left >= 8 && startStride == 0) {
         Tiles.whole8x1(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
