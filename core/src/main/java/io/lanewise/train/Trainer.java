@@ -204,8 +204,8 @@ public final class Trainer {
 
   /**
    * Trains a throwaway copy on made-up rows until the JIT has compiled the kernels for this mode,
-   * which usually takes a second or two. The weights, the optimiser and the results of later calls
-   * do not change.
+   * which takes about two seconds. The weights, the optimiser and the results of later calls do not
+   * change.
    */
   public void warmUp() {
     Rehearsal.warmUp(this);
