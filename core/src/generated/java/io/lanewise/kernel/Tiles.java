@@ -9,970 +9,6 @@ import jdk.incubator.vector.*;
 final class Tiles {
   private Tiles() {}
 
-  static void full8x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    int a6 = aAt + 6 * aStride;
-    int a7 = aAt + 7 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c0_1 = s1;
-    FloatVector c1_0 = s0;
-    FloatVector c1_1 = s1;
-    FloatVector c2_0 = s0;
-    FloatVector c2_1 = s1;
-    FloatVector c3_0 = s0;
-    FloatVector c3_1 = s1;
-    FloatVector c4_0 = s0;
-    FloatVector c4_1 = s1;
-    FloatVector c5_0 = s0;
-    FloatVector c5_1 = s1;
-    FloatVector c6_0 = s0;
-    FloatVector c6_1 = s1;
-    FloatVector c7_0 = s0;
-    FloatVector c7_1 = s1;
-    if ((depth & 1) != 0) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + 0]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + 0]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + 0]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-      }
-    }
-    for (int k = depth & 1; k < depth; k += 2) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-      }
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + (k + 1)]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + (k + 1)]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-      }
-    }
-    int o0 = cAt + 0 * cStride;
-    int o1 = cAt + 1 * cStride;
-    int o2 = cAt + 2 * cStride;
-    int o3 = cAt + 3 * cStride;
-    int o4 = cAt + 4 * cStride;
-    int o5 = cAt + 5 * cStride;
-    int o6 = cAt + 6 * cStride;
-    int o7 = cAt + 7 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c6_1.intoArray(c, o6 + 1 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-      c7_1.intoArray(c, o7 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
-    }
-  }
-
-  static void full7x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    int a6 = aAt + 6 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c0_1 = s1;
-    FloatVector c1_0 = s0;
-    FloatVector c1_1 = s1;
-    FloatVector c2_0 = s0;
-    FloatVector c2_1 = s1;
-    FloatVector c3_0 = s0;
-    FloatVector c3_1 = s1;
-    FloatVector c4_0 = s0;
-    FloatVector c4_1 = s1;
-    FloatVector c5_0 = s0;
-    FloatVector c5_1 = s1;
-    FloatVector c6_0 = s0;
-    FloatVector c6_1 = s1;
-    if ((depth & 1) != 0) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + 0]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + 0]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-      }
-    }
-    for (int k = depth & 1; k < depth; k += 2) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-      }
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + (k + 1)]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-      }
-    }
-    int o0 = cAt + 0 * cStride;
-    int o1 = cAt + 1 * cStride;
-    int o2 = cAt + 2 * cStride;
-    int o3 = cAt + 3 * cStride;
-    int o4 = cAt + 4 * cStride;
-    int o5 = cAt + 5 * cStride;
-    int o6 = cAt + 6 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c6_1.intoArray(c, o6 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-    }
-  }
-
-  static void full6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c0_1 = s1;
-    FloatVector c1_0 = s0;
-    FloatVector c1_1 = s1;
-    FloatVector c2_0 = s0;
-    FloatVector c2_1 = s1;
-    FloatVector c3_0 = s0;
-    FloatVector c3_1 = s1;
-    FloatVector c4_0 = s0;
-    FloatVector c4_1 = s1;
-    FloatVector c5_0 = s0;
-    FloatVector c5_1 = s1;
-    if ((depth & 1) != 0) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + 0]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-    }
-    for (int k = depth & 1; k < depth; k += 2) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + (k + 1)]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-    }
-    int o0 = cAt + 0 * cStride;
-    int o1 = cAt + 1 * cStride;
-    int o2 = cAt + 2 * cStride;
-    int o3 = cAt + 3 * cStride;
-    int o4 = cAt + 4 * cStride;
-    int o5 = cAt + 5 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    }
-  }
-
-  static void full5x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c0_1 = s1;
-    FloatVector c1_0 = s0;
-    FloatVector c1_1 = s1;
-    FloatVector c2_0 = s0;
-    FloatVector c2_1 = s1;
-    FloatVector c3_0 = s0;
-    FloatVector c3_1 = s1;
-    FloatVector c4_0 = s0;
-    FloatVector c4_1 = s1;
-    if ((depth & 1) != 0) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-      }
-    }
-    for (int k = depth & 1; k < depth; k += 2) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-      }
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + (k + 1)]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + (k + 1)]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + (k + 1)]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + (k + 1)]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + (k + 1)]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-      }
-    }
-    int o0 = cAt + 0 * cStride;
-    int o1 = cAt + 1 * cStride;
-    int o2 = cAt + 2 * cStride;
-    int o3 = cAt + 3 * cStride;
-    int o4 = cAt + 4 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-    }
-  }
-
-  static void whole6x2(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c0_1 = s1;
-    FloatVector c1_0 = s0;
-    FloatVector c1_1 = s1;
-    FloatVector c2_0 = s0;
-    FloatVector c2_1 = s1;
-    FloatVector c3_0 = s0;
-    FloatVector c3_1 = s1;
-    FloatVector c4_0 = s0;
-    FloatVector c4_1 = s1;
-    FloatVector c5_0 = s0;
-    FloatVector c5_1 = s1;
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-    }
-    int o0 = cAt + 0 * cStride;
-    int o1 = cAt + 1 * cStride;
-    int o2 = cAt + 2 * cStride;
-    int o3 = cAt + 3 * cStride;
-    int o4 = cAt + 4 * cStride;
-    int o5 = cAt + 5 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    }
-  }
-
-  static void part6x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int a4 = aAt + Math.min(4, last) * aStride;
-    int a5 = aAt + Math.min(5, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    int s4 = startAt + Math.min(4, last) * startStride;
-    int s5 = startAt + Math.min(5, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
-    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
-    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
-    FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    int o4 = cAt + Math.min(4, last) * cStride;
-    int o5 = cAt + Math.min(5, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-    }
-  }
-
-  static void part4x2(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-      }
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-    }
-  }
-
-  static void whole8x1(float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    int a6 = aAt + 6 * aStride;
-    int a7 = aAt + 7 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c1_0 = s0;
-    FloatVector c2_0 = s0;
-    FloatVector c3_0 = s0;
-    FloatVector c4_0 = s0;
-    FloatVector c5_0 = s0;
-    FloatVector c6_0 = s0;
-    FloatVector c7_0 = s0;
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-      }
-    }
-    int o0 = cAt + 0 * cStride;
-    int o1 = cAt + 1 * cStride;
-    int o2 = cAt + 2 * cStride;
-    int o3 = cAt + 3 * cStride;
-    int o4 = cAt + 4 * cStride;
-    int o5 = cAt + 5 * cStride;
-    int o6 = cAt + 6 * cStride;
-    int o7 = cAt + 7 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-    }
-  }
-
-  static void part8x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int a4 = aAt + Math.min(4, last) * aStride;
-    int a5 = aAt + Math.min(5, last) * aStride;
-    int a6 = aAt + Math.min(6, last) * aStride;
-    int a7 = aAt + Math.min(7, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    int s4 = startAt + Math.min(4, last) * startStride;
-    int s5 = startAt + Math.min(5, last) * startStride;
-    int s6 = startAt + Math.min(6, last) * startStride;
-    int s7 = startAt + Math.min(7, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
-    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
-    FloatVector c6_0 = FloatVector.fromArray(FLOATS, start, s6 + 0 * LANES);
-    FloatVector c7_0 = FloatVector.fromArray(FLOATS, start, s7 + 0 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-      }
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    int o4 = cAt + Math.min(4, last) * cStride;
-    int o5 = cAt + Math.min(5, last) * cStride;
-    int o6 = cAt + Math.min(6, last) * cStride;
-    int o7 = cAt + Math.min(7, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-    }
-  }
-
-  static void part4x1(float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride, float[] start, int startAt, int startStride, float floor, float[] c, int cAt, int cStride) {
-    int a0 = aAt + Math.min(0, last) * aStride;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + Math.min(2, last) * aStride;
-    int a3 = aAt + Math.min(3, last) * aStride;
-    int s0 = startAt + Math.min(0, last) * startStride;
-    int s1 = startAt + Math.min(1, last) * startStride;
-    int s2 = startAt + Math.min(2, last) * startStride;
-    int s3 = startAt + Math.min(3, last) * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    for (int k = 0; k < depth; k++) {
-      int p = bAt + k * bStride;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-      }
-    }
-    int o0 = cAt + Math.min(0, last) * cStride;
-    int o1 = cAt + Math.min(1, last) * cStride;
-    int o2 = cAt + Math.min(2, last) * cStride;
-    int o3 = cAt + Math.min(3, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-    }
-  }
-
   static void transposed8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
     for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
@@ -1252,15 +288,712 @@ final class Tiles {
     }
   }
 
+  static void whole4x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+    }
+  }
+
+  static void whole5x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+    }
+  }
+
+  static void whole6x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    }
+  }
+
+  static void whole7x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c5_0 = s0;
+    FloatVector c5_1 = s1;
+    FloatVector c6_0 = s0;
+    FloatVector c6_1 = s1;
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + 6 * aStride]);
+        c6_0 = x6.fma(b0, c6_0);
+        c6_1 = x6.fma(b1, c6_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    int o6 = cAt + 6 * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c6_1.intoArray(c, o6 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+    }
+  }
+
+  static void whole8x1(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c1_0 = s0;
+    FloatVector c2_0 = s0;
+    FloatVector c3_0 = s0;
+    FloatVector c4_0 = s0;
+    FloatVector c5_0 = s0;
+    FloatVector c6_0 = s0;
+    FloatVector c7_0 = s0;
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
+        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
+        c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]);
+        c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + 6 * aStride]);
+        c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[k + 7 * aStride]);
+        c7_0 = x7.fma(b0, c7_0);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    int o6 = cAt + 6 * cStride;
+    int o7 = cAt + 7 * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    }
+  }
+
+  static void whole(int size, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    switch (size) {
+      case 4 -> { whole4x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 5 -> { whole5x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 6 -> { whole6x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 7 -> { whole7x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 8 -> { whole8x1(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      default -> throw new AssertionError(size);
+    }
+  }
+
+  static void part3x2(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    int a0 = 0 == 0 ? 0 : Math.min(0, last) * aStride;
+    int a1 = 1 == 0 ? 0 : Math.min(1, last) * aStride;
+    int a2 = 2 == 0 ? 0 : Math.min(2, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+      }
+    }
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+    }
+  }
+
+  static void part4x1(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    int a0 = 0 == 0 ? 0 : Math.min(0, last) * aStride;
+    int a1 = 1 == 0 ? 0 : Math.min(1, last) * aStride;
+    int a2 = 2 == 0 ? 0 : Math.min(2, last) * aStride;
+    int a3 = 3 == 0 ? 0 : Math.min(3, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    int s3 = startAt + Math.min(3, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]);
+        c3_0 = x3.fma(b0, c3_0);
+      }
+    }
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    int o3 = cAt + Math.min(3, last) * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+    }
+  }
+
+  static void part6x2(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    int a0 = 0 == 0 ? 0 : Math.min(0, last) * aStride;
+    int a1 = 1 == 0 ? 0 : Math.min(1, last) * aStride;
+    int a2 = 2 == 0 ? 0 : Math.min(2, last) * aStride;
+    int a3 = 3 == 0 ? 0 : Math.min(3, last) * aStride;
+    int a4 = 4 == 0 ? 0 : Math.min(4, last) * aStride;
+    int a5 = 5 == 0 ? 0 : Math.min(5, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    int s3 = startAt + Math.min(3, last) * startStride;
+    int s4 = startAt + Math.min(4, last) * startStride;
+    int s5 = startAt + Math.min(5, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
+    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
+    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
+    FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + a4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + a5]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    int o3 = cAt + Math.min(3, last) * cStride;
+    int o4 = cAt + Math.min(4, last) * cStride;
+    int o5 = cAt + Math.min(5, last) * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+    }
+  }
+
+  static void part8x1(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    int a0 = 0 == 0 ? 0 : Math.min(0, last) * aStride;
+    int a1 = 1 == 0 ? 0 : Math.min(1, last) * aStride;
+    int a2 = 2 == 0 ? 0 : Math.min(2, last) * aStride;
+    int a3 = 3 == 0 ? 0 : Math.min(3, last) * aStride;
+    int a4 = 4 == 0 ? 0 : Math.min(4, last) * aStride;
+    int a5 = 5 == 0 ? 0 : Math.min(5, last) * aStride;
+    int a6 = 6 == 0 ? 0 : Math.min(6, last) * aStride;
+    int a7 = 7 == 0 ? 0 : Math.min(7, last) * aStride;
+    int s0 = startAt + Math.min(0, last) * startStride;
+    int s1 = startAt + Math.min(1, last) * startStride;
+    int s2 = startAt + Math.min(2, last) * startStride;
+    int s3 = startAt + Math.min(3, last) * startStride;
+    int s4 = startAt + Math.min(4, last) * startStride;
+    int s5 = startAt + Math.min(5, last) * startStride;
+    int s6 = startAt + Math.min(6, last) * startStride;
+    int s7 = startAt + Math.min(7, last) * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
+    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
+    FloatVector c6_0 = FloatVector.fromArray(FLOATS, start, s6 + 0 * LANES);
+    FloatVector c7_0 = FloatVector.fromArray(FLOATS, start, s7 + 0 * LANES);
+    for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
+        c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
+        c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
+        c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]);
+        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + a4]);
+        c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + a5]);
+        c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + a6]);
+        c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[k + a7]);
+        c7_0 = x7.fma(b0, c7_0);
+      }
+    }
+    int o0 = cAt + Math.min(0, last) * cStride;
+    int o1 = cAt + Math.min(1, last) * cStride;
+    int o2 = cAt + Math.min(2, last) * cStride;
+    int o3 = cAt + Math.min(3, last) * cStride;
+    int o4 = cAt + Math.min(4, last) * cStride;
+    int o5 = cAt + Math.min(5, last) * cStride;
+    int o6 = cAt + Math.min(6, last) * cStride;
+    int o7 = cAt + Math.min(7, last) * cStride;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c6_0.intoArray(c, o6 + 0 * LANES);
+      c7_0.intoArray(c, o7 + 0 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
+      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
+      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+    }
+  }
+
+  static void part(int size, int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    switch (size) {
+      case 3 -> { part3x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 4 -> { part4x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 6 -> { part6x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 8 -> { part8x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      default -> throw new AssertionError(size);
+    }
+  }
+
+  static void joined4x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
+    int tail = w.outputs - column - PANEL;
+    int a0 = aAt + 0 * depth;
+    int a1 = aAt + 1 * depth;
+    int a2 = aAt + 2 * depth;
+    int a3 = aAt + 3 * depth;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+    }
+  }
+
   static void joined5x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
-    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
     int tail = w.outputs - column - PANEL;
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
+    int a0 = aAt + 0 * depth;
+    int a1 = aAt + 1 * depth;
+    int a2 = aAt + 2 * depth;
+    int a3 = aAt + 3 * depth;
+    int a4 = aAt + 4 * depth;
     FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -1350,14 +1083,14 @@ final class Tiles {
 
   static void joined6x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
-    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
     int tail = w.outputs - column - PANEL;
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
+    int a0 = aAt + 0 * depth;
+    int a1 = aAt + 1 * depth;
+    int a2 = aAt + 2 * depth;
+    int a3 = aAt + 3 * depth;
+    int a4 = aAt + 4 * depth;
+    int a5 = aAt + 5 * depth;
     FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -1461,15 +1194,15 @@ final class Tiles {
 
   static void joined7x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
-    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
+    int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
     int tail = w.outputs - column - PANEL;
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    int a6 = aAt + 6 * aStride;
+    int a0 = aAt + 0 * depth;
+    int a1 = aAt + 1 * depth;
+    int a2 = aAt + 2 * depth;
+    int a3 = aAt + 3 * depth;
+    int a4 = aAt + 4 * depth;
+    int a5 = aAt + 5 * depth;
+    int a6 = aAt + 6 * depth;
     FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
@@ -1582,156 +1315,15 @@ final class Tiles {
       c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
       c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
       c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
-    }
-  }
-
-  static void joined8x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
-    float[] b = w.values, start = b;
-    int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);
-    int tail = w.outputs - column - PANEL;
-    int a0 = aAt + 0 * aStride;
-    int a1 = aAt + 1 * aStride;
-    int a2 = aAt + 2 * aStride;
-    int a3 = aAt + 3 * aStride;
-    int a4 = aAt + 4 * aStride;
-    int a5 = aAt + 5 * aStride;
-    int a6 = aAt + 6 * aStride;
-    int a7 = aAt + 7 * aStride;
-    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
-    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
-    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
-    FloatVector c0_0 = s0;
-    FloatVector c0_1 = s1;
-    FloatVector c0_2 = s2;
-    FloatVector c1_0 = s0;
-    FloatVector c1_1 = s1;
-    FloatVector c1_2 = s2;
-    FloatVector c2_0 = s0;
-    FloatVector c2_1 = s1;
-    FloatVector c2_2 = s2;
-    FloatVector c3_0 = s0;
-    FloatVector c3_1 = s1;
-    FloatVector c3_2 = s2;
-    FloatVector c4_0 = s0;
-    FloatVector c4_1 = s1;
-    FloatVector c4_2 = s2;
-    FloatVector c5_0 = s0;
-    FloatVector c5_1 = s1;
-    FloatVector c5_2 = s2;
-    FloatVector c6_0 = s0;
-    FloatVector c6_1 = s1;
-    FloatVector c6_2 = s2;
-    FloatVector c7_0 = s0;
-    FloatVector c7_1 = s1;
-    FloatVector c7_2 = s2;
-    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
-      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        c6_2 = x6.fma(b2, c6_2);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[a7 + k]);
-        c7_0 = x7.fma(b0, c7_0);
-        c7_1 = x7.fma(b1, c7_1);
-        c7_2 = x7.fma(b2, c7_2);
-      }
-    }
-    int o0 = cAt + 0 * w.outputs;
-    int o1 = cAt + 1 * w.outputs;
-    int o2 = cAt + 2 * w.outputs;
-    int o3 = cAt + 3 * w.outputs;
-    int o4 = cAt + 4 * w.outputs;
-    int o5 = cAt + 5 * w.outputs;
-    int o6 = cAt + 6 * w.outputs;
-    int o7 = cAt + 7 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c5_2.intoArray(c, o5 + 2 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c6_1.intoArray(c, o6 + 1 * LANES);
-      c6_2.intoArray(c, o6 + 2 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-      c7_1.intoArray(c, o7 + 1 * LANES);
-      c7_2.intoArray(c, o7 + 2 * LANES);
-    } else {
-      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-      c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
-      c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o7 + 1 * LANES);
-      c7_2.blend(low, c7_2.compare(VectorOperators.LT, low)).intoArray(c, o7 + 2 * LANES);
     }
   }
 
   static void joined(int size, Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     switch (size) {
+      case 4 -> { joined4x3(w, column, a, aAt, floor, c, cAt); }
       case 5 -> { joined5x3(w, column, a, aAt, floor, c, cAt); }
       case 6 -> { joined6x3(w, column, a, aAt, floor, c, cAt); }
       case 7 -> { joined7x3(w, column, a, aAt, floor, c, cAt); }
-      case 8 -> { joined8x3(w, column, a, aAt, floor, c, cAt); }
       default -> throw new AssertionError(size);
     }
   }

@@ -6,19 +6,15 @@ import static io.lanewise.kernel.Species.PANEL;
 
 /** The products of the vector back end: it covers each with the tiles that fit the registers. */
 abstract class VectorProducts extends VectorFormulas implements Kernels {
-  /** The height of the next tile of a full panel, by the rows left, such that none is wasted. */
-  private static final int[] FULL_HEIGHTS = new int[49];
+  /** With 16 registers a seventh row would spill. */
+  private static final int TALLEST = MANY_REGISTERS ? 7 : 6;
 
-  /**
-   * From this depth six rows beat seven or eight, whose loops run short of integer registers. The
-   * gain is greatest where the weights come from far.
-   */
-  private static final int DEEP = 128;
+  /** The height of the next tile, by the rows left, such that none is wasted. */
+  private static final int[] HEIGHTS = new int[TALLEST * (TALLEST - 1) + 1];
 
   static {
-    // These tiles are unrolled, and would spill with 16 registers.
-    for (int left = 1; MANY_REGISTERS && left < FULL_HEIGHTS.length; left++) {
-      FULL_HEIGHTS[left] = Products.evenPart(left, 8);
+    for (int left = 1; left < HEIGHTS.length; left++) {
+      HEIGHTS[left] = Products.evenPart(left, TALLEST);
     }
   }
 
@@ -44,106 +40,35 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float[] c,
       int cAt,
       int cStride) {
-    // The last rows are split to waste least: 7 and 8 as 4 + 4, and 9 and 10 as 6 + 4.
-    for (int row = 0; row < rows; ) {
+    boolean narrow = width <= LANES;
+    for (int row = 0, height; row < rows; row += height) {
       int left = rows - row;
       int from = aAt + row * aStride;
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
-      int height = width == PANEL && startStride == 0 ? fullHeight(left) : 0;
-      if (height > 6 && left >= 18 && depth >= DEEP) {
-        height = 6;
-      }
-      if (width <= LANES && left >= 8 && startStride == 0) {
-        Tiles.whole8x1(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
-        row += 8;
-      } else if (width <= LANES && left <= 4) {
-        Tiles.part4x1(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
-            start,
-            first,
-            startStride,
-            floor,
-            c,
-            to,
-            cStride);
-        row += 4;
-      } else if (width <= LANES) {
-        Tiles.part8x1(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
-            start,
-            first,
-            startStride,
-            floor,
-            c,
-            to,
-            cStride);
-        row += 8;
-      } else if (height == 8) {
-        Tiles.full8x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
-        row += 8;
-      } else if (height == 7) {
-        Tiles.full7x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
-        row += 7;
-      } else if (height == 6) {
-        Tiles.full6x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
-        row += 6;
-      } else if (height == 5) {
-        Tiles.full5x2(a, from, aStride, depth, b, bAt, start, first, floor, c, to, cStride);
-        row += 5;
-      } else if (left <= 4 || left == 7 || left == 8) {
-        Tiles.part4x2(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
-            start,
-            first,
-            startStride,
-            floor,
-            c,
-            to,
-            cStride);
-        row += 4;
-      } else if (left >= 6 && startStride == 0) {
-        Tiles.whole6x2(a, from, aStride, depth, b, bAt, width, start, first, floor, c, to, cStride);
-        row += 6;
+      height = narrow ? Math.min(left, 8) : startStride == 0 ? nextHeight(left) : Math.min(left, 6);
+      if (startStride == 0 && height >= (narrow ? 8 : 4)) {
+        Tiles.whole(
+            height, start, first, floor, c, to, cStride, depth, a, from, aStride, b, bAt, width);
       } else {
-        Tiles.part6x2(
-            a,
-            from,
-            aStride,
-            left - 1,
-            depth,
-            b,
-            bAt,
-            width,
+        int size = narrow ? (height <= 4 ? 4 : 8) : (height <= 3 ? 3 : 6);
+        Tiles.part(
+            size,
+            height - 1,
+            startStride,
             start,
             first,
-            startStride,
             floor,
             c,
             to,
-            cStride);
-        row += 6;
+            cStride,
+            depth,
+            a,
+            from,
+            aStride,
+            b,
+            bAt,
+            width);
       }
     }
   }
@@ -152,12 +77,11 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   @Override
   public int multiplyLastPanels(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
     int column = w.lastColumn() - PANEL;
-    if (!MANY_REGISTERS || column < 0 || w.outputs - column > PANEL + LANES || rows < 5) {
+    if (!MANY_REGISTERS || column < 0 || w.outputs - column > PANEL + LANES || rows < 4) {
       return w.outputs;
     }
     for (int row = 0, height; row < rows; row += height) {
-      height = Math.max(5, fullHeight(rows - row));
-      row = Math.min(row, rows - height);
+      height = nextHeight(rows - row);
       Tiles.joined(height, w, column, a, aAt + row * w.inputs, floor, c, row * w.outputs + column);
     }
     return column;
@@ -282,8 +206,8 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
     }
   }
 
-  private static int fullHeight(int rows) {
-    return FULL_HEIGHTS[Math.min(rows, FULL_HEIGHTS.length - 1)];
+  private static int nextHeight(int rows) {
+    return HEIGHTS[Math.min(rows, HEIGHTS.length - 1)];
   }
 
   /** The vectors of a lone row to take next. Fewer than four would wait on the latency of FMA. */

@@ -12,17 +12,12 @@ final class Tile {
   enum Kind {
     /** Starts from a bias, and has the least set-up. */
     WHOLE(
-        "float[] a, int aAt, int aStride, int depth, float[] b, int bAt, int bStride,"
-            + " float[] start, int startAt, float floor, float[] c, int cAt, int cStride"),
-    /** As whole, for a full panel: the constant stride lets C2 drop the bounds checks. */
-    FULL(WHOLE.parameters.replace(" int bStride,", "")),
+        "float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth,"
+            + " float[] a, int aAt, int aStride, float[] b, int bAt, int bStride"),
     /** The last full panel of a layer together with the narrow one after it. */
     JOINED("Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt"),
     /** Any start; rows after {@code last} repeat that one. */
-    PART(
-        "float[] a, int aAt, int aStride, int last, int depth, float[] b, int bAt, int bStride,"
-            + " float[] start, int startAt, int startStride, float floor, float[] c, int cAt,"
-            + " int cStride"),
+    PART("int last, int startStride, " + WHOLE.parameters),
     /** A is stored transposed, so the values to broadcast are neighbours. */
     TRANSPOSED(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
@@ -66,7 +61,6 @@ final class Tile {
     Tile tile = new Tile(rows, vectors);
     switch (kind) {
       case WHOLE -> tile.whole();
-      case FULL -> tile.full();
       case JOINED -> tile.joined();
       case PART -> tile.part();
       case TRANSPOSED -> tile.transposed();
@@ -80,32 +74,26 @@ final class Tile {
   }
 
   private void part() {
-    add("int a{r} = aAt + Math.min({r}, last) * aStride;");
+    add("int a{r} = {r} == 0 ? 0 : Math.min({r}, last) * aStride;");
     add("int s{r} = startAt + Math.min({r}, last) * startStride;");
     add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
-    loop("int p = bAt + k * bStride;", "a{r} + k");
+    alongRows("a{r}");
     add("int o{r} = cAt + Math.min({r}, last) * cStride;");
     storeFloored("o{r}");
   }
 
   private void whole() {
     startFromBias();
-    loop("int p = bAt + k * bStride;", "a{r} + k");
-    add("int o{r} = cAt + {r} * cStride;");
-    storeFloored("o{r}");
-  }
-
-  private void full() {
-    startFromBias();
-    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "a{r} + {k}");
+    alongRows("{r} * aStride");
     add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
   }
 
   private void joined() {
     add("float[] b = w.values, start = b;");
-    add("int depth = w.inputs, aStride = depth, startAt = column, bAt = w.panelAt(column);");
+    add("int depth = w.inputs, startAt = column, bAt = w.panelAt(column);");
     add("int tail = w.outputs - column - PANEL;");
+    add("int a{r} = aAt + {r} * depth;");
     startFromBias();
     add("for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {");
     add("int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;");
@@ -116,9 +104,19 @@ final class Tile {
   }
 
   private void startFromBias() {
-    add("int a{r} = aAt + {r} * aStride;");
     add("FloatVector s{v} = FloatVector.fromArray(FLOATS, start, startAt + {v} * LANES);");
     add("FloatVector c{r}_{v} = s{v};");
+  }
+
+  /**
+   * C2 spills integers to vector registers, from which they return only after the FMAs before them.
+   * That costs a fifth of the speed. It spills none if the loop counts along the first row and the
+   * operands are the last parameters; {@code -XX:-UseFPUForSpilling} shows any such loss.
+   */
+  private void alongRows(String rowOffset) {
+    add("for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {");
+    step("p + {v} * LANES", "k + " + rowOffset);
+    add("}");
   }
 
   private void transposed() {

@@ -12,31 +12,22 @@ final class TileTable {
     List<String> methods =
         new ArrayList<>(
             List.of(
-                Tile.method(Kind.FULL, 8, 2),
-                Tile.method(Kind.FULL, 7, 2),
-                Tile.method(Kind.FULL, 6, 2),
-                Tile.method(Kind.FULL, 5, 2),
-                Tile.method(Kind.WHOLE, 6, 2),
-                Tile.method(Kind.PART, 6, 2),
-                Tile.method(Kind.PART, 4, 2),
-                Tile.method(Kind.WHOLE, 8, 1),
-                Tile.method(Kind.PART, 8, 1),
-                Tile.method(Kind.PART, 4, 1),
                 Tile.method(Kind.TRANSPOSED, 8, 2),
                 Tile.method(Kind.TRANSPOSED, 12, 2),
                 Tile.method(Kind.TRANSPOSED, 4, 2),
                 Tile.method(Kind.TRANSPOSED, 8, 1)));
-    methods.add(family(Kind.JOINED, 5, 8, Kind.JOINED.parameters, call(Kind.JOINED)));
-    methods.add(family(Kind.ACROSS, 1, 8, Kind.ACROSS.parameters, call(Kind.ACROSS)));
+    methods.add(family(Kind.WHOLE, "4x2 5x2 6x2 7x2 8x1"));
+    methods.add(family(Kind.PART, "3x2 4x1 6x2 8x1"));
+    methods.add(family(Kind.JOINED, "4x3 5x3 6x3 7x3"));
+    methods.add(family(Kind.ACROSS, "1x2 2x2 3x2 4x2 5x2 6x2 7x2 8x2"));
     // Eight chains hide the latency of FMA.
     for (Kind kind : List.of(Kind.LISTED, Kind.ROW)) {
-      methods.add(family(kind, 1, 8, kind.parameters, call(kind)));
+      methods.add(family(kind, "1x1 1x2 1x3 1x4 1x5 1x6 1x7 1x8"));
     }
     methods.add(
         family(
             Kind.MARKED,
-            4,
-            10,
+            "1x4 1x5 1x6 1x7 1x8 1x9 1x10",
             "float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt,"
                 + " int startAt, int startStride, int cAt",
             "for (int row = 0; row < rows; row++) TILE(own, aAt + (first + row) * Long.SIZE,"
@@ -45,20 +36,24 @@ final class TileTable {
     return String.join("\n", methods);
   }
 
-  private static String call(Kind kind) {
-    return "TILE(" + kind.parameters.replaceAll("(int|float|Weights)(\\[])? ", "") + ");";
+  private static String family(Kind kind, String shapes) {
+    String arguments = kind.parameters.replaceAll("(int|float|Weights)(\\[])? ", "");
+    return family(kind, shapes, kind.parameters, "TILE(" + arguments + ");");
   }
 
-  /** Tiles of each size, and a method that runs a statement with the right one in place of TILE. */
-  private static String family(
-      Kind kind, int least, int most, String parameters, String statement) {
+  /**
+   * Tiles of each shape, and a method that runs a statement with the right one in place of TILE. A
+   * tile's size is its rows or, in a family that is one row high, its vectors.
+   */
+  private static String family(Kind kind, String shapes, String parameters, String statement) {
     StringBuilder tiles = new StringBuilder();
     StringBuilder cases = new StringBuilder();
-    for (int size = least; size <= most; size++) {
-      int vectors = kind == Kind.ACROSS ? 2 : kind == Kind.JOINED ? 3 : size;
-      int rows = kind == Kind.ACROSS || kind == Kind.JOINED ? size : 1;
-      tiles.append(Tile.method(kind, rows, vectors)).append('\n');
-      String call = statement.replace("TILE", kind.label() + rows + "x" + vectors);
+    for (String shape : shapes.split(" ", -1)) {
+      String[] sides = shape.split("x", -1);
+      tiles.append(Tile.method(kind, Integer.parseInt(sides[0]), Integer.parseInt(sides[1])));
+      tiles.append('\n');
+      String size = sides[shapes.matches("(1x\\d+ ?)+") ? 1 : 0];
+      String call = statement.replace("TILE", kind.label() + shape);
       cases.append("      case %s -> { %s }\n".formatted(size, call));
     }
     return """
