@@ -32,6 +32,9 @@ final class DenseOperation implements Operation {
   /** The lone rows to go before the next is scanned for zeros. */
   private int unscanned;
 
+  /** One dense row says little about the next, so it takes two. */
+  private boolean wasDense;
+
   private @Nullable AlignedWeights aligned;
 
   DenseOperation(PackedDense step, int index, Grouping grouping, Block block) {
@@ -98,7 +101,8 @@ final class DenseOperation implements Operation {
       return;
     }
     int count = block.products.forwardRow(forOneRow(), in, inAt, floor, out, 0);
-    unscanned = count > mostListed ? 15 : 0;
+    unscanned = count > mostListed && wasDense ? 15 : 0;
+    wasDense = count > mostListed;
   }
 
   private void sumAcross(float[] in, int inAt, int rows) {
