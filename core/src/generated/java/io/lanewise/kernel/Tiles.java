@@ -629,14 +629,14 @@ final class Tiles {
     }
   }
 
-  static void whole(int size, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
-    switch (size) {
-      case 4 -> { whole4x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 5 -> { whole5x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 6 -> { whole6x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 7 -> { whole7x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 8 -> { whole8x1(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      default -> throw new AssertionError(size);
+  static void whole(int height, int vectors, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    switch (16 * height + vectors) {
+      case 16 * 4 + 2 -> { whole4x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 5 + 2 -> { whole5x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 6 + 2 -> { whole6x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 7 + 2 -> { whole7x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 8 + 1 -> { whole8x1(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      default -> throw new AssertionError();
     }
   }
 
@@ -894,20 +894,20 @@ final class Tiles {
     }
   }
 
-  static void part(int size, int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
-    switch (size) {
-      case 3 -> { part3x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 4 -> { part4x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 6 -> { part6x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      case 8 -> { part8x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
-      default -> throw new AssertionError(size);
+  static void part(int height, int vectors, int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
+    switch (16 * height + vectors) {
+      case 16 * 3 + 2 -> { part3x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 4 + 1 -> { part4x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 6 + 2 -> { part6x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      case 16 * 8 + 1 -> { part8x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      default -> throw new AssertionError();
     }
   }
 
   static void joined4x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
     int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
-    int tail = w.outputs - column - PANEL;
+    int tail = Math.min(PANEL, w.outputs - column - PANEL);
     int a0 = aAt + 0 * depth;
     int a1 = aAt + 1 * depth;
     int a2 = aAt + 2 * depth;
@@ -928,11 +928,11 @@ final class Tiles {
     FloatVector c3_1 = s1;
     FloatVector c3_2 = s2;
     for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
-      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      int p = bAt + k * PANEL;
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -988,7 +988,7 @@ final class Tiles {
   static void joined5x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
     int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
-    int tail = w.outputs - column - PANEL;
+    int tail = Math.min(PANEL, w.outputs - column - PANEL);
     int a0 = aAt + 0 * depth;
     int a1 = aAt + 1 * depth;
     int a2 = aAt + 2 * depth;
@@ -1013,11 +1013,11 @@ final class Tiles {
     FloatVector c4_1 = s1;
     FloatVector c4_2 = s2;
     for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
-      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      int p = bAt + k * PANEL;
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -1084,7 +1084,7 @@ final class Tiles {
   static void joined6x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
     int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
-    int tail = w.outputs - column - PANEL;
+    int tail = Math.min(PANEL, w.outputs - column - PANEL);
     int a0 = aAt + 0 * depth;
     int a1 = aAt + 1 * depth;
     int a2 = aAt + 2 * depth;
@@ -1113,11 +1113,11 @@ final class Tiles {
     FloatVector c5_1 = s1;
     FloatVector c5_2 = s2;
     for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
-      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      int p = bAt + k * PANEL;
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
@@ -1192,75 +1192,298 @@ final class Tiles {
     }
   }
 
-  static void joined7x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+  static void joined4x4(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
     float[] b = w.values, start = b;
     int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
-    int tail = w.outputs - column - PANEL;
+    int tail = Math.min(PANEL, w.outputs - column - PANEL);
+    int a0 = aAt + 0 * depth;
+    int a1 = aAt + 1 * depth;
+    int a2 = aAt + 2 * depth;
+    int a3 = aAt + 3 * depth;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector s3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c0_3 = s3;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c1_3 = s3;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c2_3 = s3;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    FloatVector c3_3 = s3;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p = bAt + k * PANEL;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
+        FloatVector b3 = FloatVector.fromArray(FLOATS, b, (3 < 2 ? p : q) + 3 % 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        c3_3 = x3.fma(b3, c3_3);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c0_3.intoArray(c, o0 + 3 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c1_3.intoArray(c, o1 + 3 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c2_3.intoArray(c, o2 + 3 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c3_3.intoArray(c, o3 + 3 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
+    }
+  }
+
+  static void joined5x4(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
+    int tail = Math.min(PANEL, w.outputs - column - PANEL);
+    int a0 = aAt + 0 * depth;
+    int a1 = aAt + 1 * depth;
+    int a2 = aAt + 2 * depth;
+    int a3 = aAt + 3 * depth;
+    int a4 = aAt + 4 * depth;
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector s3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c0_3 = s3;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c1_3 = s3;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c2_3 = s3;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    FloatVector c3_3 = s3;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
+    FloatVector c4_2 = s2;
+    FloatVector c4_3 = s3;
+    for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
+      int p = bAt + k * PANEL;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
+        FloatVector b3 = FloatVector.fromArray(FLOATS, b, (3 < 2 ? p : q) + 3 % 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        c0_2 = x0.fma(b2, c0_2);
+        c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        c1_2 = x1.fma(b2, c1_2);
+        c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        c2_2 = x2.fma(b2, c2_2);
+        c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        c3_2 = x3.fma(b2, c3_2);
+        c3_3 = x3.fma(b3, c3_3);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        c4_2 = x4.fma(b2, c4_2);
+        c4_3 = x4.fma(b3, c4_3);
+      }
+    }
+    int o0 = cAt + 0 * w.outputs;
+    int o1 = cAt + 1 * w.outputs;
+    int o2 = cAt + 2 * w.outputs;
+    int o3 = cAt + 3 * w.outputs;
+    int o4 = cAt + 4 * w.outputs;
+    if (floor == Products.NO_FLOOR) {
+      c0_0.intoArray(c, o0 + 0 * LANES);
+      c0_1.intoArray(c, o0 + 1 * LANES);
+      c0_2.intoArray(c, o0 + 2 * LANES);
+      c0_3.intoArray(c, o0 + 3 * LANES);
+      c1_0.intoArray(c, o1 + 0 * LANES);
+      c1_1.intoArray(c, o1 + 1 * LANES);
+      c1_2.intoArray(c, o1 + 2 * LANES);
+      c1_3.intoArray(c, o1 + 3 * LANES);
+      c2_0.intoArray(c, o2 + 0 * LANES);
+      c2_1.intoArray(c, o2 + 1 * LANES);
+      c2_2.intoArray(c, o2 + 2 * LANES);
+      c2_3.intoArray(c, o2 + 3 * LANES);
+      c3_0.intoArray(c, o3 + 0 * LANES);
+      c3_1.intoArray(c, o3 + 1 * LANES);
+      c3_2.intoArray(c, o3 + 2 * LANES);
+      c3_3.intoArray(c, o3 + 3 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c4_2.intoArray(c, o4 + 2 * LANES);
+      c4_3.intoArray(c, o4 + 3 * LANES);
+    } else {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
+      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
+      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
+      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
+      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
+      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
+      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
+      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
+      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
+      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
+      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
+    }
+  }
+
+  static void joined6x4(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    float[] b = w.values, start = b;
+    int depth = w.inputs, startAt = column, bAt = w.panelAt(column);
+    int tail = Math.min(PANEL, w.outputs - column - PANEL);
     int a0 = aAt + 0 * depth;
     int a1 = aAt + 1 * depth;
     int a2 = aAt + 2 * depth;
     int a3 = aAt + 3 * depth;
     int a4 = aAt + 4 * depth;
     int a5 = aAt + 5 * depth;
-    int a6 = aAt + 6 * depth;
     FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
     FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
     FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector s3 = FloatVector.fromArray(FLOATS, start, startAt + 3 * LANES);
     FloatVector c0_0 = s0;
     FloatVector c0_1 = s1;
     FloatVector c0_2 = s2;
+    FloatVector c0_3 = s3;
     FloatVector c1_0 = s0;
     FloatVector c1_1 = s1;
     FloatVector c1_2 = s2;
+    FloatVector c1_3 = s3;
     FloatVector c2_0 = s0;
     FloatVector c2_1 = s1;
     FloatVector c2_2 = s2;
+    FloatVector c2_3 = s3;
     FloatVector c3_0 = s0;
     FloatVector c3_1 = s1;
     FloatVector c3_2 = s2;
+    FloatVector c3_3 = s3;
     FloatVector c4_0 = s0;
     FloatVector c4_1 = s1;
     FloatVector c4_2 = s2;
+    FloatVector c4_3 = s3;
     FloatVector c5_0 = s0;
     FloatVector c5_1 = s1;
     FloatVector c5_2 = s2;
-    FloatVector c6_0 = s0;
-    FloatVector c6_1 = s1;
-    FloatVector c6_2 = s2;
+    FloatVector c5_3 = s3;
     for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {
-      int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;
+      int p = bAt + k * PANEL;
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p0);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p1);
-        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p2);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
+        FloatVector b3 = FloatVector.fromArray(FLOATS, b, (3 < 2 ? p : q) + 3 % 2 * LANES);
         FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
         c0_2 = x0.fma(b2, c0_2);
+        c0_3 = x0.fma(b3, c0_3);
         FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
         c1_2 = x1.fma(b2, c1_2);
+        c1_3 = x1.fma(b3, c1_3);
         FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
         c2_2 = x2.fma(b2, c2_2);
+        c2_3 = x2.fma(b3, c2_3);
         FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
         c3_2 = x3.fma(b2, c3_2);
+        c3_3 = x3.fma(b3, c3_3);
         FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
         c4_2 = x4.fma(b2, c4_2);
+        c4_3 = x4.fma(b3, c4_3);
         FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
         c5_2 = x5.fma(b2, c5_2);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[a6 + k]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
-        c6_2 = x6.fma(b2, c6_2);
+        c5_3 = x5.fma(b3, c5_3);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -1269,62 +1492,69 @@ final class Tiles {
     int o3 = cAt + 3 * w.outputs;
     int o4 = cAt + 4 * w.outputs;
     int o5 = cAt + 5 * w.outputs;
-    int o6 = cAt + 6 * w.outputs;
     if (floor == Products.NO_FLOOR) {
       c0_0.intoArray(c, o0 + 0 * LANES);
       c0_1.intoArray(c, o0 + 1 * LANES);
       c0_2.intoArray(c, o0 + 2 * LANES);
+      c0_3.intoArray(c, o0 + 3 * LANES);
       c1_0.intoArray(c, o1 + 0 * LANES);
       c1_1.intoArray(c, o1 + 1 * LANES);
       c1_2.intoArray(c, o1 + 2 * LANES);
+      c1_3.intoArray(c, o1 + 3 * LANES);
       c2_0.intoArray(c, o2 + 0 * LANES);
       c2_1.intoArray(c, o2 + 1 * LANES);
       c2_2.intoArray(c, o2 + 2 * LANES);
+      c2_3.intoArray(c, o2 + 3 * LANES);
       c3_0.intoArray(c, o3 + 0 * LANES);
       c3_1.intoArray(c, o3 + 1 * LANES);
       c3_2.intoArray(c, o3 + 2 * LANES);
+      c3_3.intoArray(c, o3 + 3 * LANES);
       c4_0.intoArray(c, o4 + 0 * LANES);
       c4_1.intoArray(c, o4 + 1 * LANES);
       c4_2.intoArray(c, o4 + 2 * LANES);
+      c4_3.intoArray(c, o4 + 3 * LANES);
       c5_0.intoArray(c, o5 + 0 * LANES);
       c5_1.intoArray(c, o5 + 1 * LANES);
       c5_2.intoArray(c, o5 + 2 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c6_1.intoArray(c, o6 + 1 * LANES);
-      c6_2.intoArray(c, o6 + 2 * LANES);
+      c5_3.intoArray(c, o5 + 3 * LANES);
     } else {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
       c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
       c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
       c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
+      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
       c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
       c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
       c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
+      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
       c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
       c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
       c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
+      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
       c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
       c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
       c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
       c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
       c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
       c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
       c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
       c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
       c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
-      c6_2.blend(low, c6_2.compare(VectorOperators.LT, low)).intoArray(c, o6 + 2 * LANES);
+      c5_3.blend(low, c5_3.compare(VectorOperators.LT, low)).intoArray(c, o5 + 3 * LANES);
     }
   }
 
-  static void joined(int size, Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
-    switch (size) {
-      case 4 -> { joined4x3(w, column, a, aAt, floor, c, cAt); }
-      case 5 -> { joined5x3(w, column, a, aAt, floor, c, cAt); }
-      case 6 -> { joined6x3(w, column, a, aAt, floor, c, cAt); }
-      case 7 -> { joined7x3(w, column, a, aAt, floor, c, cAt); }
-      default -> throw new AssertionError(size);
+  static void joined(int height, int vectors, Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
+    switch (16 * height + vectors) {
+      case 16 * 4 + 3 -> { joined4x3(w, column, a, aAt, floor, c, cAt); }
+      case 16 * 5 + 3 -> { joined5x3(w, column, a, aAt, floor, c, cAt); }
+      case 16 * 6 + 3 -> { joined6x3(w, column, a, aAt, floor, c, cAt); }
+      case 16 * 4 + 4 -> { joined4x4(w, column, a, aAt, floor, c, cAt); }
+      case 16 * 5 + 4 -> { joined5x4(w, column, a, aAt, floor, c, cAt); }
+      case 16 * 6 + 4 -> { joined6x4(w, column, a, aAt, floor, c, cAt); }
+      default -> throw new AssertionError();
     }
   }
 
@@ -2120,17 +2350,17 @@ final class Tiles {
     }
   }
 
-  static void across(int size, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
-    switch (size) {
-      case 1 -> { across1x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 2 -> { across2x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 3 -> { across3x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 4 -> { across4x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 5 -> { across5x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 6 -> { across6x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 7 -> { across7x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      case 8 -> { across8x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
-      default -> throw new AssertionError(size);
+  static void across(int height, int vectors, float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    switch (16 * height + vectors) {
+      case 16 * 1 + 2 -> { across1x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 2 + 2 -> { across2x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 3 + 2 -> { across3x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 4 + 2 -> { across4x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 5 + 2 -> { across5x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 6 + 2 -> { across6x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 7 + 2 -> { across7x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      case 16 * 8 + 2 -> { across8x2(a, aAt, aStride, rows, depth, b, bAt, biasAt, floor, c, cAt); }
+      default -> throw new AssertionError();
     }
   }
 
@@ -2394,17 +2624,17 @@ final class Tiles {
     }
   }
 
-  static void listed(int size, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
-    switch (size) {
-      case 1 -> { listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 2 -> { listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 3 -> { listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 4 -> { listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 5 -> { listed1x5(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 6 -> { listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 7 -> { listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      case 8 -> { listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
-      default -> throw new AssertionError(size);
+  static void listed(int height, int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
+    switch (16 * height + vectors) {
+      case 16 * 1 + 1 -> { listed1x1(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 2 -> { listed1x2(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 3 -> { listed1x3(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 4 -> { listed1x4(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 5 -> { listed1x5(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 6 -> { listed1x6(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 7 -> { listed1x7(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      case 16 * 1 + 8 -> { listed1x8(a, aAt, list, count, b, bAt, bStride, panelStride, lastStride, start, startAt, floor, c, cAt); }
+      default -> throw new AssertionError();
     }
   }
 
@@ -2678,17 +2908,17 @@ final class Tiles {
     }
   }
 
-  static void row(int size, Weights w, int column, float[] a, int aAt, float floor, float[] c) {
-    switch (size) {
-      case 1 -> { row1x1(w, column, a, aAt, floor, c); }
-      case 2 -> { row1x2(w, column, a, aAt, floor, c); }
-      case 3 -> { row1x3(w, column, a, aAt, floor, c); }
-      case 4 -> { row1x4(w, column, a, aAt, floor, c); }
-      case 5 -> { row1x5(w, column, a, aAt, floor, c); }
-      case 6 -> { row1x6(w, column, a, aAt, floor, c); }
-      case 7 -> { row1x7(w, column, a, aAt, floor, c); }
-      case 8 -> { row1x8(w, column, a, aAt, floor, c); }
-      default -> throw new AssertionError(size);
+  static void row(int height, int vectors, Weights w, int column, float[] a, int aAt, float floor, float[] c) {
+    switch (16 * height + vectors) {
+      case 16 * 1 + 1 -> { row1x1(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 2 -> { row1x2(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 3 -> { row1x3(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 4 -> { row1x4(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 5 -> { row1x5(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 6 -> { row1x6(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 7 -> { row1x7(w, column, a, aAt, floor, c); }
+      case 16 * 1 + 8 -> { row1x8(w, column, a, aAt, floor, c); }
+      default -> throw new AssertionError();
     }
   }
 
@@ -2902,16 +3132,16 @@ final class Tiles {
     c0_9.intoArray(own, cAt + 9 * LANES);
   }
 
-  static void marked(int size, float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt, int startAt, int startStride, int cAt) {
-    switch (size) {
-      case 4 -> { for (int row = 0; row < rows; row++) marked1x4(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      case 5 -> { for (int row = 0; row < rows; row++) marked1x5(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      case 6 -> { for (int row = 0; row < rows; row++) marked1x6(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      case 7 -> { for (int row = 0; row < rows; row++) marked1x7(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      case 8 -> { for (int row = 0; row < rows; row++) marked1x8(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      case 9 -> { for (int row = 0; row < rows; row++) marked1x9(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      case 10 -> { for (int row = 0; row < rows; row++) marked1x10(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * size * LANES); }
-      default -> throw new AssertionError(size);
+  static void marked(int height, int vectors, float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt, int startAt, int startStride, int cAt) {
+    switch (16 * height + vectors) {
+      case 16 * 1 + 4 -> { for (int row = 0; row < rows; row++) marked1x4(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 5 -> { for (int row = 0; row < rows; row++) marked1x5(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 6 -> { for (int row = 0; row < rows; row++) marked1x6(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 7 -> { for (int row = 0; row < rows; row++) marked1x7(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 8 -> { for (int row = 0; row < rows; row++) marked1x8(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 9 -> { for (int row = 0; row < rows; row++) marked1x9(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 10 -> { for (int row = 0; row < rows; row++) marked1x10(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      default -> throw new AssertionError();
     }
   }
 

@@ -67,9 +67,8 @@ public final class Across {
   /** The time that a layer takes with lanes across outputs, in vector FMAs a row. */
   public static double usualCost(int lanes, int inputs, int outputs) {
     int vectors = (outputs + lanes - 1) / lanes;
-    // A tile one vector wide waits for its loads, and one for a ragged panel checks its bounds.
-    double ragged = vectors == 1 ? 0.45 : vectors % 2 == 0 && outputs % lanes != 0 ? 0.25 : 0;
-    return inputs * (vectors + ragged) + 8 * vectors;
+    // A tile one vector wide waits for its loads.
+    return inputs * Math.max(vectors, 1.45) + 8 * vectors;
   }
 
   /** The time that it saves in this form, in the same unit. It may be negative. */

@@ -45,13 +45,19 @@ public final class Drill implements Runnable {
 
   /** Adds the tiles of {@link Products#forward} for calls of two rows up to {@code mostRows}. */
   public void batches(int inputs, int outputs, float floor, int mostRows) {
-    int depth = depthLike(inputs);
-    int width = Math.min(outputs, outputs % panel == 0 ? panel : 2 * panel + outputs % panel);
-    Weights w = new Weights(depth, width, panel);
-    for (int height : HEIGHTS) {
-      int rows = Math.min(height, mostRows);
-      if (isNew("dense", depth, width, floor, rows)) {
-        exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
+    // The last pair of panels, a full pair, and the odd panel.
+    int panels = (outputs - 1) / panel + 1;
+    int last = outputs - Math.max(0, panels - 2) * panel;
+    for (int width :
+        new int[] {
+          last, panels >= 4 ? 2 * panel : last, panels % 2 == 1 ? Math.min(panel, outputs) : last
+        }) {
+      Weights w = new Weights(Math.min(inputs, DEPTH), Products.roundUp(width, lanes), panel);
+      for (int height : HEIGHTS) {
+        int rows = Math.min(height, mostRows);
+        if (isNew("dense", w.inputs, w.outputs, floor, rows)) {
+          exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
+        }
       }
     }
     if (inputs >= Products.LEAST_SCANNED && isNew("scan")) {

@@ -60,10 +60,11 @@ public interface Kernels extends Formulas {
       int cStride);
 
   /**
-   * As {@link Products#forward} for the last panels, if they are faster together than apart.
-   * Returns the first output that it has done, which is {@code w.outputs} if there is none.
+   * As {@link Products#forward} for pairs of panels, from the last down, if they are faster
+   * together than apart. Returns the first output that it has done, which is {@code w.outputs} if
+   * there is none.
    */
-  default int multiplyLastPanels(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
+  default int multiplyPairs(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
     return w.outputs;
   }
 

@@ -95,7 +95,7 @@ public final class Products {
   private void forwardDense(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
     // The last panel goes first, so that the first mends its junk.
     boolean cached = w.inputs <= CACHED_WEIGHTS / w.panelWidth;
-    int end = cached ? kernels.multiplyLastPanels(w, in, inAt, rows, floor, out) : w.outputs;
+    int end = cached ? kernels.multiplyPairs(w, in, inAt, rows, floor, out) : w.outputs;
     for (int column = (end - 1) & -w.panelWidth; column >= 0; column -= w.panelWidth) {
       int width = w.widthAt(column);
       // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.

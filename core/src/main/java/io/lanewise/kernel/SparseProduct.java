@@ -157,6 +157,7 @@ final class SparseProduct {
   /** Adds the product with the piece to the sums, which begin from the start if it is the first. */
   private void addPiece(int rows, int firstWord, int depth, boolean first) {
     Tiles.marked(
+        1,
         stride / LANES,
         own,
         valuesAt,

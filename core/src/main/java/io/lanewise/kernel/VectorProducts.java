@@ -6,17 +6,9 @@ import static io.lanewise.kernel.Species.PANEL;
 
 /** The products of the vector back end: it covers each with the tiles that fit the registers. */
 abstract class VectorProducts extends VectorFormulas implements Kernels {
-  /** With 16 registers a seventh row would spill. */
-  private static final int TALLEST = MANY_REGISTERS ? 7 : 6;
-
-  /** The height of the next tile, by the rows left, such that none is wasted. */
-  private static final int[] HEIGHTS = new int[TALLEST * (TALLEST - 1) + 1];
-
-  static {
-    for (int left = 1; left < HEIGHTS.length; left++) {
-      HEIGHTS[left] = Products.evenPart(left, TALLEST);
-    }
-  }
+  // The height of the next tile by the rows left, for two panels and for one.
+  private static final int[] PAIR_HEIGHTS = evenHeights(6);
+  private static final int[] PANEL_HEIGHTS = evenHeights(MANY_REGISTERS ? 7 : 6);
 
   @Override
   public int panelWidth() {
@@ -40,20 +32,23 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float[] c,
       int cAt,
       int cStride) {
-    boolean narrow = width <= LANES;
+    int vectors = width <= LANES ? 1 : 2;
+    int tallest = vectors == 1 ? 8 : 6;
     for (int row = 0, height; row < rows; row += height) {
-      int left = rows - row;
       int from = aAt + row * aStride;
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
-      height = narrow ? Math.min(left, 8) : startStride == 0 ? nextHeight(left) : Math.min(left, 6);
-      if (startStride == 0 && height >= (narrow ? 8 : 4)) {
+      boolean even = vectors == 2 && startStride == 0;
+      height = even ? nextHeight(PANEL_HEIGHTS, rows - row) : Math.min(rows - row, tallest);
+      if (even ? height >= 4 : startStride == 0 && height == tallest) {
         Tiles.whole(
-            height, start, first, floor, c, to, cStride, depth, a, from, aStride, b, bAt, width);
+            height, vectors, start, first, floor, c, to, cStride, depth, a, from, aStride, b, bAt,
+            width);
       } else {
-        int size = narrow ? (height <= 4 ? 4 : 8) : (height <= 3 ? 3 : 6);
+        int size = 2 * height <= tallest ? tallest / 2 : tallest;
         Tiles.part(
             size,
+            vectors,
             height - 1,
             startStride,
             start,
@@ -73,18 +68,34 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
     }
   }
 
-  /** A tile one vector wide waits on its broadcasts, so a narrow panel joins the one before. */
+  /**
+   * A tile over two panels makes fewer broadcasts for each FMA, and two streams of weights come
+   * from memory faster than one.
+   */
   @Override
-  public int multiplyLastPanels(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
-    int column = w.lastColumn() - PANEL;
-    if (!MANY_REGISTERS || column < 0 || w.outputs - column > PANEL + LANES || rows < 4) {
-      return w.outputs;
+  public int multiplyPairs(Weights w, float[] a, int aAt, int rows, float floor, float[] c) {
+    int end = w.outputs;
+    if (!MANY_REGISTERS || rows < 4) {
+      return end;
     }
-    for (int row = 0, height; row < rows; row += height) {
-      height = nextHeight(rows - row);
-      Tiles.joined(height, w, column, a, aAt + row * w.inputs, floor, c, row * w.outputs + column);
+    for (int column = w.lastColumn() - PANEL; column >= 0; end = column, column -= 2 * PANEL) {
+      int vectors = end - column <= PANEL + LANES ? 3 : 4;
+      for (int row = 0, height; row < rows; row += height) {
+        height = Math.max(4, nextHeight(PAIR_HEIGHTS, rows - row));
+        row = Math.min(row, rows - height);
+        Tiles.joined(
+            height,
+            vectors,
+            w,
+            column,
+            a,
+            aAt + row * w.inputs,
+            floor,
+            c,
+            row * w.outputs + column);
+      }
     }
-    return column;
+    return end;
   }
 
   @Override
@@ -136,12 +147,13 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
         rows % height + (MANY_REGISTERS && rows > 8 && rows % 8 != 0 && rows % 8 < 4 ? 8 : 0);
     int row = rows - rest;
     if (row > 0) {
-      Tiles.across(height, a, aAt, rows, row, depth, b, bAt, biasAt, floor, c, cAt);
+      Tiles.across(height, 2, a, aAt, rows, row, depth, b, bAt, biasAt, floor, c, cAt);
     }
     for (; row < rows; row += height) {
       height = Products.evenPart(rows - row, 8);
       Tiles.across(
           height,
+          2,
           a,
           aAt + row,
           rows,
@@ -160,7 +172,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   public void multiplyRow(Weights w, float[] a, int aAt, float floor, float[] c) {
     for (int column = 0, vectors; column < w.outputs; column += vectors * LANES) {
       vectors = nextPass(w.outputs - column);
-      Tiles.row(vectors, w, column, a, aAt, floor, c);
+      Tiles.row(1, vectors, w, column, a, aAt, floor, c);
     }
   }
 
@@ -188,6 +200,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int first = startAt + column;
       int to = cAt + column;
       Tiles.listed(
+          1,
           vectors,
           a,
           aAt,
@@ -206,8 +219,17 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
     }
   }
 
-  private static int nextHeight(int rows) {
-    return HEIGHTS[Math.min(rows, HEIGHTS.length - 1)];
+  /** Heights that waste no row; a table, since dividing would cost a small tile too much. */
+  private static int[] evenHeights(int tallest) {
+    int[] heights = new int[tallest * (tallest - 1) + 1];
+    for (int left = 1; left < heights.length; left++) {
+      heights[left] = Products.evenPart(left, tallest);
+    }
+    return heights;
+  }
+
+  private static int nextHeight(int[] heights, int left) {
+    return heights[Math.min(left, heights.length - 1)];
   }
 
   /** The vectors of a lone row to take next. Fewer than four would wait on the latency of FMA. */

@@ -14,7 +14,7 @@ final class Tile {
     WHOLE(
         "float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth,"
             + " float[] a, int aAt, int aStride, float[] b, int bAt, int bStride"),
-    /** The last full panel of a layer together with the narrow one after it. */
+    /** A full panel together with the next, which may be narrow. */
     JOINED("Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt"),
     /** Any start; rows after {@code last} repeat that one. */
     PART("int last, int startStride, " + WHOLE.parameters),
@@ -92,12 +92,12 @@ final class Tile {
   private void joined() {
     add("float[] b = w.values, start = b;");
     add("int depth = w.inputs, startAt = column, bAt = w.panelAt(column);");
-    add("int tail = w.outputs - column - PANEL;");
+    add("int tail = Math.min(PANEL, w.outputs - column - PANEL);");
     add("int a{r} = aAt + {r} * depth;");
     startFromBias();
     add("for (int k = 0, q = bAt + depth * PANEL; k < depth; k++, q += tail) {");
-    add("int p0 = bAt + k * PANEL, p1 = p0 + LANES, p2 = q;");
-    step("p{v}", "a{r} + k");
+    add("int p = bAt + k * PANEL;");
+    step("({v} < 2 ? p : q) + {v} % 2 * LANES", "a{r} + k");
     add("}");
     add("int o{r} = cAt + {r} * w.outputs;");
     storeFloored("o{r}");

@@ -18,7 +18,7 @@ final class TileTable {
                 Tile.method(Kind.TRANSPOSED, 8, 1)));
     methods.add(family(Kind.WHOLE, "4x2 5x2 6x2 7x2 8x1"));
     methods.add(family(Kind.PART, "3x2 4x1 6x2 8x1"));
-    methods.add(family(Kind.JOINED, "4x3 5x3 6x3 7x3"));
+    methods.add(family(Kind.JOINED, "4x3 5x3 6x3 4x4 5x4 6x4"));
     methods.add(family(Kind.ACROSS, "1x2 2x2 3x2 4x2 5x2 6x2 7x2 8x2"));
     // Eight chains hide the latency of FMA.
     for (Kind kind : List.of(Kind.LISTED, Kind.ROW)) {
@@ -32,7 +32,7 @@ final class TileTable {
                 + " int startAt, int startStride, int cAt",
             "for (int row = 0; row < rows; row++) TILE(own, aAt + (first + row) * Long.SIZE,"
                 + " marks[first + row] & wanted, bAt, startAt + row * startStride,"
-                + " cAt + row * size * LANES);"));
+                + " cAt + row * vectors * LANES);"));
     return String.join("\n", methods);
   }
 
@@ -41,10 +41,7 @@ final class TileTable {
     return family(kind, shapes, kind.parameters, "TILE(" + arguments + ");");
   }
 
-  /**
-   * Tiles of each shape, and a method that runs a statement with the right one in place of TILE. A
-   * tile's size is its rows or, in a family that is one row high, its vectors.
-   */
+  /** Tiles of each shape, and a method that runs a statement with the right one for TILE. */
   private static String family(Kind kind, String shapes, String parameters, String statement) {
     StringBuilder tiles = new StringBuilder();
     StringBuilder cases = new StringBuilder();
@@ -52,14 +49,13 @@ final class TileTable {
       String[] sides = shape.split("x", -1);
       tiles.append(Tile.method(kind, Integer.parseInt(sides[0]), Integer.parseInt(sides[1])));
       tiles.append('\n');
-      String size = sides[shapes.matches("(1x\\d+ ?)+") ? 1 : 0];
       String call = statement.replace("TILE", kind.label() + shape);
-      cases.append("      case %s -> { %s }\n".formatted(size, call));
+      cases.append("      case 16 * %s + %s -> { %s }\n".formatted(sides[0], sides[1], call));
     }
     return """
-        %s  static void %s(int size, %s) {
-            switch (size) {
-        %s      default -> throw new AssertionError(size);
+        %s  static void %s(int height, int vectors, %s) {
+            switch (16 * height + vectors) {
+        %s      default -> throw new AssertionError();
             }
           }
         """
