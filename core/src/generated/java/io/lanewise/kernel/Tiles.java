@@ -321,26 +321,25 @@ final class Tiles {
     int o1 = cAt + 1 * cStride;
     int o2 = cAt + 2 * cStride;
     int o3 = cAt + 3 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
   }
 
   static void whole5x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -382,30 +381,29 @@ final class Tiles {
     int o2 = cAt + 2 * cStride;
     int o3 = cAt + 3 * cStride;
     int o4 = cAt + 4 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
   }
 
   static void whole6x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -453,34 +451,33 @@ final class Tiles {
     int o3 = cAt + 3 * cStride;
     int o4 = cAt + 4 * cStride;
     int o5 = cAt + 5 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c5_1.intoArray(c, o5 + 1 * LANES);
   }
 
   static void whole7x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -534,38 +531,37 @@ final class Tiles {
     int o4 = cAt + 4 * cStride;
     int o5 = cAt + 5 * cStride;
     int o6 = cAt + 6 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c6_1.intoArray(c, o6 + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o6 + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+      c6_0 = c6_0.blend(low, c6_0.compare(VectorOperators.LT, low));
+      c6_1 = c6_1.blend(low, c6_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c5_1.intoArray(c, o5 + 1 * LANES);
+    c6_0.intoArray(c, o6 + 0 * LANES);
+    c6_1.intoArray(c, o6 + 1 * LANES);
   }
 
   static void whole8x1(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -607,26 +603,25 @@ final class Tiles {
     int o5 = cAt + 5 * cStride;
     int o6 = cAt + 6 * cStride;
     int o7 = cAt + 7 * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c6_0 = c6_0.blend(low, c6_0.compare(VectorOperators.LT, low));
+      c7_0 = c7_0.blend(low, c7_0.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c6_0.intoArray(c, o6 + 0 * LANES);
+    c7_0.intoArray(c, o7 + 0 * LANES);
   }
 
   static void whole(int height, int vectors, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -671,22 +666,21 @@ final class Tiles {
     int o0 = cAt + Math.min(0, last) * cStride;
     int o1 = cAt + Math.min(1, last) * cStride;
     int o2 = cAt + Math.min(2, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
   }
 
   static void part4x1(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -719,18 +713,17 @@ final class Tiles {
     int o1 = cAt + Math.min(1, last) * cStride;
     int o2 = cAt + Math.min(2, last) * cStride;
     int o3 = cAt + Math.min(3, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
   }
 
   static void part6x2(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -788,34 +781,33 @@ final class Tiles {
     int o3 = cAt + Math.min(3, last) * cStride;
     int o4 = cAt + Math.min(4, last) * cStride;
     int o5 = cAt + Math.min(5, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c5_1.intoArray(c, o5 + 1 * LANES);
   }
 
   static void part8x1(int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -872,26 +864,25 @@ final class Tiles {
     int o5 = cAt + Math.min(5, last) * cStride;
     int o6 = cAt + Math.min(6, last) * cStride;
     int o7 = cAt + Math.min(7, last) * cStride;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c6_0.intoArray(c, o6 + 0 * LANES);
-      c7_0.intoArray(c, o7 + 0 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o6 + 0 * LANES);
-      c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o7 + 0 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c6_0 = c6_0.blend(low, c6_0.compare(VectorOperators.LT, low));
+      c7_0 = c7_0.blend(low, c7_0.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c6_0.intoArray(c, o6 + 0 * LANES);
+    c7_0.intoArray(c, o7 + 0 * LANES);
   }
 
   static void part(int height, int vectors, int last, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt, int bStride) {
@@ -955,34 +946,33 @@ final class Tiles {
     int o1 = cAt + 1 * w.outputs;
     int o2 = cAt + 2 * w.outputs;
     int o3 = cAt + 3 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
   }
 
   static void joined5x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
@@ -1045,40 +1035,39 @@ final class Tiles {
     int o2 = cAt + 2 * w.outputs;
     int o3 = cAt + 3 * w.outputs;
     int o4 = cAt + 4 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c4_2 = c4_2.blend(low, c4_2.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c4_2.intoArray(c, o4 + 2 * LANES);
   }
 
   static void joined6x3(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
@@ -1150,46 +1139,45 @@ final class Tiles {
     int o3 = cAt + 3 * w.outputs;
     int o4 = cAt + 4 * w.outputs;
     int o5 = cAt + 5 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c5_2.intoArray(c, o5 + 2 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c4_2 = c4_2.blend(low, c4_2.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+      c5_2 = c5_2.blend(low, c5_2.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c4_2.intoArray(c, o4 + 2 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c5_1.intoArray(c, o5 + 1 * LANES);
+    c5_2.intoArray(c, o5 + 2 * LANES);
   }
 
   static void joined4x4(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
@@ -1253,42 +1241,41 @@ final class Tiles {
     int o1 = cAt + 1 * w.outputs;
     int o2 = cAt + 2 * w.outputs;
     int o3 = cAt + 3 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c0_3.intoArray(c, o0 + 3 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c1_3.intoArray(c, o1 + 3 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c2_3.intoArray(c, o2 + 3 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c3_3.intoArray(c, o3 + 3 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c1_3 = c1_3.blend(low, c1_3.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c2_3 = c2_3.blend(low, c2_3.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
+      c3_3 = c3_3.blend(low, c3_3.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c0_3.intoArray(c, o0 + 3 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c1_3.intoArray(c, o1 + 3 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c2_3.intoArray(c, o2 + 3 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
+    c3_3.intoArray(c, o3 + 3 * LANES);
   }
 
   static void joined5x4(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
@@ -1363,50 +1350,49 @@ final class Tiles {
     int o2 = cAt + 2 * w.outputs;
     int o3 = cAt + 3 * w.outputs;
     int o4 = cAt + 4 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c0_3.intoArray(c, o0 + 3 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c1_3.intoArray(c, o1 + 3 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c2_3.intoArray(c, o2 + 3 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c3_3.intoArray(c, o3 + 3 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-      c4_3.intoArray(c, o4 + 3 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-      c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c1_3 = c1_3.blend(low, c1_3.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c2_3 = c2_3.blend(low, c2_3.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
+      c3_3 = c3_3.blend(low, c3_3.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c4_2 = c4_2.blend(low, c4_2.compare(VectorOperators.LT, low));
+      c4_3 = c4_3.blend(low, c4_3.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c0_3.intoArray(c, o0 + 3 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c1_3.intoArray(c, o1 + 3 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c2_3.intoArray(c, o2 + 3 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
+    c3_3.intoArray(c, o3 + 3 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c4_2.intoArray(c, o4 + 2 * LANES);
+    c4_3.intoArray(c, o4 + 3 * LANES);
   }
 
   static void joined6x4(Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
@@ -1492,58 +1478,57 @@ final class Tiles {
     int o3 = cAt + 3 * w.outputs;
     int o4 = cAt + 4 * w.outputs;
     int o5 = cAt + 5 * w.outputs;
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, o0 + 0 * LANES);
-      c0_1.intoArray(c, o0 + 1 * LANES);
-      c0_2.intoArray(c, o0 + 2 * LANES);
-      c0_3.intoArray(c, o0 + 3 * LANES);
-      c1_0.intoArray(c, o1 + 0 * LANES);
-      c1_1.intoArray(c, o1 + 1 * LANES);
-      c1_2.intoArray(c, o1 + 2 * LANES);
-      c1_3.intoArray(c, o1 + 3 * LANES);
-      c2_0.intoArray(c, o2 + 0 * LANES);
-      c2_1.intoArray(c, o2 + 1 * LANES);
-      c2_2.intoArray(c, o2 + 2 * LANES);
-      c2_3.intoArray(c, o2 + 3 * LANES);
-      c3_0.intoArray(c, o3 + 0 * LANES);
-      c3_1.intoArray(c, o3 + 1 * LANES);
-      c3_2.intoArray(c, o3 + 2 * LANES);
-      c3_3.intoArray(c, o3 + 3 * LANES);
-      c4_0.intoArray(c, o4 + 0 * LANES);
-      c4_1.intoArray(c, o4 + 1 * LANES);
-      c4_2.intoArray(c, o4 + 2 * LANES);
-      c4_3.intoArray(c, o4 + 3 * LANES);
-      c5_0.intoArray(c, o5 + 0 * LANES);
-      c5_1.intoArray(c, o5 + 1 * LANES);
-      c5_2.intoArray(c, o5 + 2 * LANES);
-      c5_3.intoArray(c, o5 + 3 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o0 + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o0 + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, o0 + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, o0 + 3 * LANES);
-      c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o1 + 0 * LANES);
-      c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o1 + 1 * LANES);
-      c1_2.blend(low, c1_2.compare(VectorOperators.LT, low)).intoArray(c, o1 + 2 * LANES);
-      c1_3.blend(low, c1_3.compare(VectorOperators.LT, low)).intoArray(c, o1 + 3 * LANES);
-      c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o2 + 0 * LANES);
-      c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o2 + 1 * LANES);
-      c2_2.blend(low, c2_2.compare(VectorOperators.LT, low)).intoArray(c, o2 + 2 * LANES);
-      c2_3.blend(low, c2_3.compare(VectorOperators.LT, low)).intoArray(c, o2 + 3 * LANES);
-      c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o3 + 0 * LANES);
-      c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o3 + 1 * LANES);
-      c3_2.blend(low, c3_2.compare(VectorOperators.LT, low)).intoArray(c, o3 + 2 * LANES);
-      c3_3.blend(low, c3_3.compare(VectorOperators.LT, low)).intoArray(c, o3 + 3 * LANES);
-      c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o4 + 0 * LANES);
-      c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o4 + 1 * LANES);
-      c4_2.blend(low, c4_2.compare(VectorOperators.LT, low)).intoArray(c, o4 + 2 * LANES);
-      c4_3.blend(low, c4_3.compare(VectorOperators.LT, low)).intoArray(c, o4 + 3 * LANES);
-      c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o5 + 0 * LANES);
-      c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o5 + 1 * LANES);
-      c5_2.blend(low, c5_2.compare(VectorOperators.LT, low)).intoArray(c, o5 + 2 * LANES);
-      c5_3.blend(low, c5_3.compare(VectorOperators.LT, low)).intoArray(c, o5 + 3 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c1_3 = c1_3.blend(low, c1_3.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c2_3 = c2_3.blend(low, c2_3.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
+      c3_3 = c3_3.blend(low, c3_3.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c4_2 = c4_2.blend(low, c4_2.compare(VectorOperators.LT, low));
+      c4_3 = c4_3.blend(low, c4_3.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+      c5_2 = c5_2.blend(low, c5_2.compare(VectorOperators.LT, low));
+      c5_3 = c5_3.blend(low, c5_3.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c0_3.intoArray(c, o0 + 3 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c1_3.intoArray(c, o1 + 3 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c2_3.intoArray(c, o2 + 3 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
+    c3_3.intoArray(c, o3 + 3 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c4_2.intoArray(c, o4 + 2 * LANES);
+    c4_3.intoArray(c, o4 + 3 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c5_1.intoArray(c, o5 + 1 * LANES);
+    c5_2.intoArray(c, o5 + 2 * LANES);
+    c5_3.intoArray(c, o5 + 3 * LANES);
   }
 
   static void joined(int height, int vectors, Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt) {
@@ -1590,14 +1575,13 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
     }
   }
 
@@ -1645,18 +1629,17 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
     }
   }
 
@@ -1716,22 +1699,21 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
     }
   }
 
@@ -1803,26 +1785,25 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
     }
   }
 
@@ -1906,30 +1887,29 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+        c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+        c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+      c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
     }
   }
 
@@ -2025,34 +2005,33 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
-        c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
-        c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
-        c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
-        c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+        c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+        c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+        c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+        c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+      c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+      c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
+      c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
     }
   }
 
@@ -2160,38 +2139,37 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
-        c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
-        c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
-        c6_0.intoArray(c, o + 6 * PANEL + 0 * LANES);
-        c6_1.intoArray(c, o + 6 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
-        c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
-        c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
-        c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 0 * LANES);
-        c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+        c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+        c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+        c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+        c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+        c6_0 = c6_0.blend(low, c6_0.compare(VectorOperators.LT, low));
+        c6_1 = c6_1.blend(low, c6_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+      c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+      c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
+      c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
+      c6_0.intoArray(c, o + 6 * PANEL + 0 * LANES);
+      c6_1.intoArray(c, o + 6 * PANEL + 1 * LANES);
     }
   }
 
@@ -2311,42 +2289,41 @@ final class Tiles {
         }
       }
       int o = cAt + row * PANEL;
-      if (floor == Products.NO_FLOOR) {
-        c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
-        c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
-        c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
-        c6_0.intoArray(c, o + 6 * PANEL + 0 * LANES);
-        c6_1.intoArray(c, o + 6 * PANEL + 1 * LANES);
-        c7_0.intoArray(c, o + 7 * PANEL + 0 * LANES);
-        c7_1.intoArray(c, o + 7 * PANEL + 1 * LANES);
-      } else {
+      if (floor != Products.NO_FLOOR) {
         FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 0 * LANES);
-        c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, o + 0 * PANEL + 1 * LANES);
-        c1_0.blend(low, c1_0.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 0 * LANES);
-        c1_1.blend(low, c1_1.compare(VectorOperators.LT, low)).intoArray(c, o + 1 * PANEL + 1 * LANES);
-        c2_0.blend(low, c2_0.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 0 * LANES);
-        c2_1.blend(low, c2_1.compare(VectorOperators.LT, low)).intoArray(c, o + 2 * PANEL + 1 * LANES);
-        c3_0.blend(low, c3_0.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 0 * LANES);
-        c3_1.blend(low, c3_1.compare(VectorOperators.LT, low)).intoArray(c, o + 3 * PANEL + 1 * LANES);
-        c4_0.blend(low, c4_0.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 0 * LANES);
-        c4_1.blend(low, c4_1.compare(VectorOperators.LT, low)).intoArray(c, o + 4 * PANEL + 1 * LANES);
-        c5_0.blend(low, c5_0.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 0 * LANES);
-        c5_1.blend(low, c5_1.compare(VectorOperators.LT, low)).intoArray(c, o + 5 * PANEL + 1 * LANES);
-        c6_0.blend(low, c6_0.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 0 * LANES);
-        c6_1.blend(low, c6_1.compare(VectorOperators.LT, low)).intoArray(c, o + 6 * PANEL + 1 * LANES);
-        c7_0.blend(low, c7_0.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 0 * LANES);
-        c7_1.blend(low, c7_1.compare(VectorOperators.LT, low)).intoArray(c, o + 7 * PANEL + 1 * LANES);
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+        c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+        c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+        c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+        c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+        c6_0 = c6_0.blend(low, c6_0.compare(VectorOperators.LT, low));
+        c6_1 = c6_1.blend(low, c6_1.compare(VectorOperators.LT, low));
+        c7_0 = c7_0.blend(low, c7_0.compare(VectorOperators.LT, low));
+        c7_1 = c7_1.blend(low, c7_1.compare(VectorOperators.LT, low));
       }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      c4_0.intoArray(c, o + 4 * PANEL + 0 * LANES);
+      c4_1.intoArray(c, o + 4 * PANEL + 1 * LANES);
+      c5_0.intoArray(c, o + 5 * PANEL + 0 * LANES);
+      c5_1.intoArray(c, o + 5 * PANEL + 1 * LANES);
+      c6_0.intoArray(c, o + 6 * PANEL + 0 * LANES);
+      c6_1.intoArray(c, o + 6 * PANEL + 1 * LANES);
+      c7_0.intoArray(c, o + 7 * PANEL + 0 * LANES);
+      c7_1.intoArray(c, o + 7 * PANEL + 1 * LANES);
     }
   }
 
@@ -2373,12 +2350,11 @@ final class Tiles {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
   }
 
   static void listed1x2(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2392,14 +2368,13 @@ final class Tiles {
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
   }
 
   static void listed1x3(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2416,16 +2391,15 @@ final class Tiles {
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
+    c0_2.intoArray(c, cAt + 2 * LANES);
   }
 
   static void listed1x4(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2444,18 +2418,17 @@ final class Tiles {
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
+    c0_2.intoArray(c, cAt + 2 * LANES);
+    c0_3.intoArray(c, cAt + 3 * LANES);
   }
 
   static void listed1x5(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2477,20 +2450,19 @@ final class Tiles {
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
+    c0_2.intoArray(c, cAt + 2 * LANES);
+    c0_3.intoArray(c, cAt + 3 * LANES);
+    c0_4.intoArray(c, cAt + 4 * LANES);
   }
 
   static void listed1x6(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2514,22 +2486,21 @@ final class Tiles {
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-      c0_5.intoArray(c, cAt + 5 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
+      c0_5 = c0_5.blend(low, c0_5.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
+    c0_2.intoArray(c, cAt + 2 * LANES);
+    c0_3.intoArray(c, cAt + 3 * LANES);
+    c0_4.intoArray(c, cAt + 4 * LANES);
+    c0_5.intoArray(c, cAt + 5 * LANES);
   }
 
   static void listed1x7(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2556,24 +2527,23 @@ final class Tiles {
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-      c0_5.intoArray(c, cAt + 5 * LANES);
-      c0_6.intoArray(c, cAt + 6 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
+      c0_5 = c0_5.blend(low, c0_5.compare(VectorOperators.LT, low));
+      c0_6 = c0_6.blend(low, c0_6.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
+    c0_2.intoArray(c, cAt + 2 * LANES);
+    c0_3.intoArray(c, cAt + 3 * LANES);
+    c0_4.intoArray(c, cAt + 4 * LANES);
+    c0_5.intoArray(c, cAt + 5 * LANES);
+    c0_6.intoArray(c, cAt + 6 * LANES);
   }
 
   static void listed1x8(float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2602,26 +2572,25 @@ final class Tiles {
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
       c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, cAt + 0 * LANES);
-      c0_1.intoArray(c, cAt + 1 * LANES);
-      c0_2.intoArray(c, cAt + 2 * LANES);
-      c0_3.intoArray(c, cAt + 3 * LANES);
-      c0_4.intoArray(c, cAt + 4 * LANES);
-      c0_5.intoArray(c, cAt + 5 * LANES);
-      c0_6.intoArray(c, cAt + 6 * LANES);
-      c0_7.intoArray(c, cAt + 7 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, cAt + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, cAt + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, cAt + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, cAt + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, cAt + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, cAt + 5 * LANES);
-      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, cAt + 6 * LANES);
-      c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, cAt + 7 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
+      c0_5 = c0_5.blend(low, c0_5.compare(VectorOperators.LT, low));
+      c0_6 = c0_6.blend(low, c0_6.compare(VectorOperators.LT, low));
+      c0_7 = c0_7.blend(low, c0_7.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, cAt + 0 * LANES);
+    c0_1.intoArray(c, cAt + 1 * LANES);
+    c0_2.intoArray(c, cAt + 2 * LANES);
+    c0_3.intoArray(c, cAt + 3 * LANES);
+    c0_4.intoArray(c, cAt + 4 * LANES);
+    c0_5.intoArray(c, cAt + 5 * LANES);
+    c0_6.intoArray(c, cAt + 6 * LANES);
+    c0_7.intoArray(c, cAt + 7 * LANES);
   }
 
   static void listed(int height, int vectors, float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride, int panelStride, int lastStride, float[] start, int startAt, float floor, float[] c, int cAt) {
@@ -2648,12 +2617,11 @@ final class Tiles {
       FloatVector x = FloatVector.broadcast(FLOATS, a[aAt + k]);
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
   }
 
   static void row1x2(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2668,14 +2636,13 @@ final class Tiles {
       c0_0 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 0 * LANES), c0_0);
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
   }
 
   static void row1x3(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2694,16 +2661,15 @@ final class Tiles {
       c0_1 = x.fma(FloatVector.fromArray(FLOATS, b, p0 + 1 * LANES), c0_1);
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-      c0_2.intoArray(c, column + 2 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
+    c0_2.intoArray(c, column + 2 * LANES);
   }
 
   static void row1x4(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2724,18 +2690,17 @@ final class Tiles {
       c0_2 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 0 * LANES), c0_2);
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-      c0_2.intoArray(c, column + 2 * LANES);
-      c0_3.intoArray(c, column + 3 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
+    c0_2.intoArray(c, column + 2 * LANES);
+    c0_3.intoArray(c, column + 3 * LANES);
   }
 
   static void row1x5(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2758,20 +2723,19 @@ final class Tiles {
       c0_3 = x.fma(FloatVector.fromArray(FLOATS, b, p1 + 1 * LANES), c0_3);
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-      c0_2.intoArray(c, column + 2 * LANES);
-      c0_3.intoArray(c, column + 3 * LANES);
-      c0_4.intoArray(c, column + 4 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
+    c0_2.intoArray(c, column + 2 * LANES);
+    c0_3.intoArray(c, column + 3 * LANES);
+    c0_4.intoArray(c, column + 4 * LANES);
   }
 
   static void row1x6(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2796,22 +2760,21 @@ final class Tiles {
       c0_4 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 0 * LANES), c0_4);
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-      c0_2.intoArray(c, column + 2 * LANES);
-      c0_3.intoArray(c, column + 3 * LANES);
-      c0_4.intoArray(c, column + 4 * LANES);
-      c0_5.intoArray(c, column + 5 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, column + 5 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
+      c0_5 = c0_5.blend(low, c0_5.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
+    c0_2.intoArray(c, column + 2 * LANES);
+    c0_3.intoArray(c, column + 3 * LANES);
+    c0_4.intoArray(c, column + 4 * LANES);
+    c0_5.intoArray(c, column + 5 * LANES);
   }
 
   static void row1x7(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2839,24 +2802,23 @@ final class Tiles {
       c0_5 = x.fma(FloatVector.fromArray(FLOATS, b, p2 + 1 * LANES), c0_5);
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-      c0_2.intoArray(c, column + 2 * LANES);
-      c0_3.intoArray(c, column + 3 * LANES);
-      c0_4.intoArray(c, column + 4 * LANES);
-      c0_5.intoArray(c, column + 5 * LANES);
-      c0_6.intoArray(c, column + 6 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, column + 5 * LANES);
-      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, column + 6 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
+      c0_5 = c0_5.blend(low, c0_5.compare(VectorOperators.LT, low));
+      c0_6 = c0_6.blend(low, c0_6.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
+    c0_2.intoArray(c, column + 2 * LANES);
+    c0_3.intoArray(c, column + 3 * LANES);
+    c0_4.intoArray(c, column + 4 * LANES);
+    c0_5.intoArray(c, column + 5 * LANES);
+    c0_6.intoArray(c, column + 6 * LANES);
   }
 
   static void row1x8(Weights w, int column, float[] a, int aAt, float floor, float[] c) {
@@ -2886,26 +2848,25 @@ final class Tiles {
       c0_6 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 0 * LANES), c0_6);
       c0_7 = x.fma(FloatVector.fromArray(FLOATS, b, p3 + 1 * LANES), c0_7);
     }
-    if (floor == Products.NO_FLOOR) {
-      c0_0.intoArray(c, column + 0 * LANES);
-      c0_1.intoArray(c, column + 1 * LANES);
-      c0_2.intoArray(c, column + 2 * LANES);
-      c0_3.intoArray(c, column + 3 * LANES);
-      c0_4.intoArray(c, column + 4 * LANES);
-      c0_5.intoArray(c, column + 5 * LANES);
-      c0_6.intoArray(c, column + 6 * LANES);
-      c0_7.intoArray(c, column + 7 * LANES);
-    } else {
+    if (floor != Products.NO_FLOOR) {
       FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-      c0_0.blend(low, c0_0.compare(VectorOperators.LT, low)).intoArray(c, column + 0 * LANES);
-      c0_1.blend(low, c0_1.compare(VectorOperators.LT, low)).intoArray(c, column + 1 * LANES);
-      c0_2.blend(low, c0_2.compare(VectorOperators.LT, low)).intoArray(c, column + 2 * LANES);
-      c0_3.blend(low, c0_3.compare(VectorOperators.LT, low)).intoArray(c, column + 3 * LANES);
-      c0_4.blend(low, c0_4.compare(VectorOperators.LT, low)).intoArray(c, column + 4 * LANES);
-      c0_5.blend(low, c0_5.compare(VectorOperators.LT, low)).intoArray(c, column + 5 * LANES);
-      c0_6.blend(low, c0_6.compare(VectorOperators.LT, low)).intoArray(c, column + 6 * LANES);
-      c0_7.blend(low, c0_7.compare(VectorOperators.LT, low)).intoArray(c, column + 7 * LANES);
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c0_3 = c0_3.blend(low, c0_3.compare(VectorOperators.LT, low));
+      c0_4 = c0_4.blend(low, c0_4.compare(VectorOperators.LT, low));
+      c0_5 = c0_5.blend(low, c0_5.compare(VectorOperators.LT, low));
+      c0_6 = c0_6.blend(low, c0_6.compare(VectorOperators.LT, low));
+      c0_7 = c0_7.blend(low, c0_7.compare(VectorOperators.LT, low));
     }
+    c0_0.intoArray(c, column + 0 * LANES);
+    c0_1.intoArray(c, column + 1 * LANES);
+    c0_2.intoArray(c, column + 2 * LANES);
+    c0_3.intoArray(c, column + 3 * LANES);
+    c0_4.intoArray(c, column + 4 * LANES);
+    c0_5.intoArray(c, column + 5 * LANES);
+    c0_6.intoArray(c, column + 6 * LANES);
+    c0_7.intoArray(c, column + 7 * LANES);
   }
 
   static void row(int height, int vectors, Weights w, int column, float[] a, int aAt, float floor, float[] c) {

@@ -17,7 +17,8 @@ final class VectorScan {
   /** For each pattern of {@code GROUP} bits, the positions of those that are set. */
   private static final int[] POSITIONS = new int[(1 << GROUP) * GROUP + LANES];
 
-  private static final int[] LANE_BITS = new int[LANES];
+  /** Each lane has only the bit of its number set. */
+  private static final float[] LANE_BITS = new float[LANES];
 
   /** On JDK 17, turning a mask into bits is a scalar loop. */
   private static final boolean FAST_MASK_BITS = Runtime.version().feature() >= 21;
@@ -29,7 +30,7 @@ final class VectorScan {
       }
     }
     for (int lane = 0; lane < LANES; lane++) {
-      LANE_BITS[lane] = 1 << lane;
+      LANE_BITS[lane] = Float.intBitsToFloat(1 << lane);
     }
   }
 
@@ -41,7 +42,7 @@ final class VectorScan {
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector laneBits = IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats();
+    FloatVector laneBits = FloatVector.fromArray(FLOATS, LANE_BITS, 0);
     int found = 0;
     int k = 0;
     for (; k <= count - LANES; k += LANES) {
@@ -76,7 +77,7 @@ final class VectorScan {
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector laneBits = IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats();
+    FloatVector laneBits = FloatVector.fromArray(FLOATS, LANE_BITS, 0);
     for (int i = 0, run = first; i < runs; i++, run += step) {
       long word = 0;
       for (int k = 0; k < Long.SIZE; k += LANES) {

@@ -243,14 +243,12 @@ final class Tile {
   }
 
   private void storeFloored(String row) {
-    String store = ".intoArray(c, " + row + " + {v} * LANES);";
-    add("if (floor == Products.NO_FLOOR) {");
-    add("c{r}_{v}" + store);
-    add("} else {");
+    add("if (floor != Products.NO_FLOOR) {");
     // C2 repeats a bare broadcast at each use; the result of an addition stays in a register.
     add("FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));");
-    add("c{r}_{v}.blend(low, c{r}_{v}.compare(VectorOperators.LT, low))" + store);
+    add("c{r}_{v} = c{r}_{v}.blend(low, c{r}_{v}.compare(VectorOperators.LT, low));");
     add("}");
+    add("c{r}_{v}.intoArray(c, " + row + " + {v} * LANES);");
   }
 
   /** Adds a line for each row if it has {r}, and for each vector if it has {v}. */
