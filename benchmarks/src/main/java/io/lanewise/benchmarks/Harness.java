@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -35,6 +36,11 @@ final class Harness {
 
   /** Stands for an engine that is left out. */
   static final Trial ABSENT = () -> new double[] {Double.NaN, Double.NaN, Double.NaN};
+
+  /** Where a race gives the peer's time, and the median ratio of that to ours just before it. */
+  static final int PEER = 3;
+
+  static final int LEAD = 4;
 
   private static final int ITERATIONS = 5;
 
@@ -128,14 +134,21 @@ final class Harness {
     return jmh(StepBenchmark.class, "step", cell).with("backend", backend);
   }
 
-  Jmh onnxRuntime(Cell cell) {
-    return jmh(OnnxRuntimeBenchmark.class, "run", cell);
+  /** The vector back end by turns with ONNX Runtime, unless that is skipped. */
+  Jmh race(Cell cell) {
+    return settings.skip.contains(Engine.ONNXRUNTIME)
+        ? predict(cell, Backend.VECTOR)
+        : jmh(RaceBenchmark.class, "byTurns", cell).with("backend", Backend.VECTOR).byTurns();
   }
 
-  /** One fork of a JMH benchmark. Gives a call's median time and garbage, and its least time. */
+  /**
+   * One fork of a JMH benchmark. Gives a call's median time and garbage, and its least time. In a
+   * race these are Lanewise's, and {@link #PEER} and {@link #LEAD} follow.
+   */
   final class Jmh implements Trial {
     private final OptionsBuilder options = new OptionsBuilder();
     private final List<String> flags = new ArrayList<>(settings.jvmFlags);
+    private int sides = 1;
 
     private Jmh(Class<?> benchmark, String method) {
       options
@@ -164,9 +177,20 @@ final class Harness {
       return this;
     }
 
+    /** Gives each side twice the iterations, at half the length. */
+    private Jmh byTurns() {
+      sides = 2;
+      options.warmupIterations(12).measurementIterations(4 * ITERATIONS);
+      return shortenedBy(2);
+    }
+
     /** Cuts the iterations to a fifth. */
     Jmh brief() {
-      TimeValue time = TimeValue.microseconds(settings.millis * 200L);
+      return shortenedBy(5 * sides);
+    }
+
+    private Jmh shortenedBy(int factor) {
+      TimeValue time = TimeValue.microseconds(settings.millis * 1000L / factor);
       options.warmupTime(time).measurementTime(time);
       return this;
     }
@@ -184,17 +208,23 @@ final class Harness {
       var format = createFormatInstance(new PrintStream(log, true, UTF_8), VerboseMode.SILENT);
       try {
         Runner runner = new Runner(options.jvmArgs(flags.toArray(String[]::new)).build(), format);
-        var iterations = runner.runSingle().getAggregatedResult().getIterationResults();
-        double[] times =
-            iterations.stream().mapToDouble(one -> one.getPrimaryResult().getScore()).toArray();
-        return new double[] {
-          median(Arrays.stream(times)),
-          median(iterations.stream().mapToDouble(Jmh::bytes)),
-          Arrays.stream(times).min().orElseThrow()
-        };
+        return figures(List.copyOf(runner.runSingle().getAggregatedResult().getIterationResults()));
       } catch (RunnerException e) {
         throw new IllegalStateException(reason(e) + "\n" + log.toString(UTF_8).strip(), e);
       }
+    }
+
+    private double[] figures(List<IterationResult> iterations) {
+      int[] ours = IntStream.range(0, iterations.size()).filter(i -> i % sides == 0).toArray();
+      IntToDoubleFunction time = i -> iterations.get(i).getPrimaryResult().getScore();
+      IntToDoubleFunction peer = i -> sides == 1 ? Double.NaN : time.applyAsDouble(i + 1);
+      return new double[] {
+        median(IntStream.of(ours).mapToDouble(time)),
+        median(IntStream.of(ours).mapToDouble(i -> bytes(iterations.get(i)))),
+        IntStream.of(ours).mapToDouble(time).min().orElseThrow(),
+        median(IntStream.of(ours).mapToDouble(peer)),
+        median(IntStream.of(ours).mapToDouble(i -> peer.applyAsDouble(i) / time.applyAsDouble(i)))
+      };
     }
 
     private static double bytes(IterationResult iteration) {

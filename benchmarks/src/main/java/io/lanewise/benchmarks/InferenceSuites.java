@@ -29,10 +29,6 @@ final class InferenceSuites {
     return harness.unlessSkipped(Engine.SCALAR, harness.predict(cell, Backend.SCALAR));
   }
 
-  private Trial peer(Cell cell) {
-    return harness.unlessSkipped(Engine.ONNXRUNTIME, harness.onnxRuntime(cell));
-  }
-
   private List<Cell> grid() {
     return harness.chosen(Cell.inference(harness.settings.gridSeed));
   }
@@ -50,10 +46,9 @@ final class InferenceSuites {
             NANOSECONDS.of("ONNX Runtime"),
             RATIO.of("vs ONNX Runtime"));
     for (Cell cell : grid()) {
-      double[][] runs = harness.alternate(harness.predict(cell, Backend.VECTOR), peer(cell));
-      double time = runs[0][0];
-      double rate = cell.flops() / time;
-      table.row(cell, time, rate, rate / peak, runs[0][1], runs[1][0], runs[1][0] / time);
+      double[] race = harness.alternate(harness.race(cell))[0];
+      double rate = cell.flops() / race[0];
+      table.row(cell, race[0], rate, rate / peak, race[1], race[Harness.PEER], race[Harness.LEAD]);
     }
     table.summarise();
   }
@@ -150,13 +145,14 @@ final class InferenceSuites {
       harness.say(cell + " is left out: " + e.getMessage());
       return;
     }
-    Trial peer = peer(cell);
-    if (!harness.settings.skip.contains(Engine.ONNXRUNTIME)
-        && !OnnxRuntimePeer.accepts(subject, cell.rows())) {
-      peer = Harness.ABSENT;
-    }
-    double[][] runs = harness.alternate(harness.predict(cell, Backend.VECTOR), scalar(cell), peer);
-    double time = runs[0][0];
-    table.row(cell, time, runs[1][0], runs[2][0], runs[1][0] / time, runs[2][0] / time);
+    boolean races =
+        !harness.settings.skip.contains(Engine.ONNXRUNTIME)
+            && OnnxRuntimePeer.accepts(subject, cell.rows());
+    double[][] runs =
+        harness.alternate(
+            races ? harness.race(cell) : harness.predict(cell, Backend.VECTOR), scalar(cell));
+    double[] race = runs[0];
+    table.row(
+        cell, race[0], runs[1][0], race[Harness.PEER], runs[1][0] / race[0], race[Harness.LEAD]);
   }
 }

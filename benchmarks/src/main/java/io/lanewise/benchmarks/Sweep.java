@@ -62,10 +62,6 @@ final class Sweep {
     return benchmark.inThisJvm().brief();
   }
 
-  private Trial peer(Cell cell) {
-    return harness.unlessSkipped(Engine.ONNXRUNTIME, brief(harness.onnxRuntime(cell)));
-  }
-
   private Trial scalar(Cell cell) {
     return harness.unlessSkipped(Engine.SCALAR, brief(harness.predict(cell, Backend.SCALAR)));
   }
@@ -103,8 +99,7 @@ final class Sweep {
       boolean trains = !cell.shape().hidden().equals(Activation.SOFTMAX);
       double[][] runs =
           harness.alternate(
-              brief(harness.predict(cell, Backend.VECTOR)),
-              peer(cell),
+              brief(harness.race(cell)),
               scalar(cell),
               trains ? step(cell, "standard") : Harness.ABSENT);
       first = first == null ? runs : first;
@@ -113,10 +108,10 @@ final class Sweep {
           cell,
           time,
           time / first[0][0],
+          runs[0][Harness.LEAD],
           runs[1][0] / time,
-          runs[2][0] / time,
-          runs[3][0],
-          runs[3][0] / first[3][0]);
+          runs[2][0],
+          runs[2][0] / first[2][0]);
     }
     table.summarise();
   }
@@ -184,11 +179,11 @@ final class Sweep {
     double lastFlops = Double.NaN;
     for (int size : IntStream.of(sizes).filter(s -> harness.isChosen(name + " " + s)).toArray()) {
       Cell cell = cells.apply(size);
-      double[][] runs = harness.alternate(brief(harness.predict(cell, Backend.VECTOR)), peer(cell));
-      double time = runs[0][0];
+      double[] race = harness.alternate(brief(harness.race(cell)))[0];
+      double time = race[0];
       double flops = cell.flops();
       table.row(
-          size, time, flops / time, jump(time / lastTime, flops / lastFlops), runs[1][0] / time);
+          size, time, flops / time, jump(time / lastTime, flops / lastFlops), race[Harness.LEAD]);
       lastTime = time;
       lastFlops = flops;
     }
