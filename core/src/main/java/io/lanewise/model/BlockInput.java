@@ -27,10 +27,10 @@ final class BlockInput {
   private final String name;
   private final long size;
   private final CRC32 checksum = new CRC32();
-  private final ByteBuffer word = BlockBuffer.of(Long.BYTES);
+  private final ByteBuffer word = BlockOutput.buffer(Long.BYTES);
   private final Queue<ByteBuffer> ahead = new ArrayDeque<>();
   private long bytesAhead;
-  private final ByteBuffer reused = BlockBuffer.take();
+  private final ByteBuffer reused = BlockOutput.buffer(BlockOutput.BLOCK_BYTES + Integer.BYTES);
   private ByteBuffer block = reused.limit(0);
   private long position = Long.BYTES;
 
@@ -56,7 +56,7 @@ final class BlockInput {
   }
 
   static boolean hasMagic(InputStream in) throws IOException {
-    ByteBuffer start = BlockBuffer.of(Long.BYTES);
+    ByteBuffer start = BlockOutput.buffer(Long.BYTES);
     return in.readNBytes(start.array(), 0, Long.BYTES) == Long.BYTES
         && start.getLong() == BlockOutput.MAGIC;
   }
@@ -96,7 +96,7 @@ final class BlockInput {
               + " values, more than it can hold, so it may have been cut short");
     }
     while (size == UNKNOWN_SIZE && needed > TRUST * (bytesAhead + BlockOutput.BLOCK_BYTES)) {
-      ByteBuffer next = takeValues(BlockBuffer.of(0));
+      ByteBuffer next = takeValues(BlockOutput.buffer(0));
       ahead.add(next);
       bytesAhead += next.remaining();
     }
@@ -164,7 +164,6 @@ final class BlockInput {
         || (size != UNKNOWN_SIZE && position != size)) {
       throw damaged("more bytes follow the model");
     }
-    BlockBuffer.release(reused);
   }
 
   private ByteBuffer next(int bytes) throws IOException {
@@ -198,7 +197,7 @@ final class BlockInput {
       throw damaged("the block at byte " + start + " has the length " + length);
     }
     int bytes = length + Integer.BYTES;
-    ByteBuffer next = spare.capacity() >= bytes ? spare.clear() : BlockBuffer.of(bytes);
+    ByteBuffer next = spare.capacity() >= bytes ? spare.clear() : BlockOutput.buffer(bytes);
     take(next.array(), bytes);
     checksum.update(next.array(), 0, length);
     if (next.getInt(length) != (int) checksum.getValue()) {

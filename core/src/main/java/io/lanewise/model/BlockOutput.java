@@ -3,6 +3,7 @@ package io.lanewise.model;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -21,13 +22,18 @@ final class BlockOutput {
   private final CRC32 checksum = new CRC32();
 
   /** The next block's length, its content so far, and beyond the limit room for its checksum. */
-  private final ByteBuffer block = BlockBuffer.take();
+  private final ByteBuffer block = buffer(BLOCK_BYTES + 2 * Integer.BYTES);
 
   BlockOutput(OutputStream out) throws IOException {
     this.out = out;
     block.putLong(MAGIC).putInt(VERSION);
     checksum.update(block.array(), 0, block.position());
     emit();
+  }
+
+  /** A buffer in the file's byte order. */
+  static ByteBuffer buffer(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   void writeBoolean(boolean value) throws IOException {
@@ -109,7 +115,6 @@ final class BlockOutput {
     emitBlock();
     emitBlock();
     out.flush();
-    BlockBuffer.release(block);
   }
 
   private ByteBuffer room(int bytes) throws IOException {

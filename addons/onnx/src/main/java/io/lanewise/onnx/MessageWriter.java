@@ -1,9 +1,8 @@
 package io.lanewise.onnx;
 
-import static com.google.protobuf.WireFormat.WIRETYPE_FIXED32;
 import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
-import static com.google.protobuf.WireFormat.WIRETYPE_VARINT;
 
+import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -32,6 +31,10 @@ final class MessageWriter {
     void write(float[] values, int count) throws IOException;
   }
 
+  private interface Part {
+    void writeTo(CodedOutputStream out) throws IOException;
+  }
+
   /** Floats that belong before the byte at an index. */
   private record Run(int at, Floats values) {}
 
@@ -41,15 +44,11 @@ final class MessageWriter {
   private int length;
 
   MessageWriter integer(int field, long value) {
-    return tag(field, WIRETYPE_VARINT, 0).varint(value);
+    return add(0, out -> out.writeInt64(field, value));
   }
 
   MessageWriter number(int field, float value) {
-    tag(field, WIRETYPE_FIXED32, 0);
-    for (int shift = 0; shift < Float.SIZE; shift += Byte.SIZE) {
-      bytes[length++] = (byte) (Float.floatToRawIntBits(value) >> shift);
-    }
-    return this;
+    return add(0, out -> out.writeFloat(field, value));
   }
 
   MessageWriter string(int field, String value) {
@@ -57,8 +56,7 @@ final class MessageWriter {
   }
 
   MessageWriter bytes(int field, byte[] value) {
-    tag(field, WIRETYPE_LENGTH_DELIMITED, value.length).varint(value.length);
-    return append(value, value.length);
+    return add(value.length, out -> out.writeByteArray(field, value));
   }
 
   /** Adds floats as little-endian bytes. */
@@ -69,7 +67,7 @@ final class MessageWriter {
   /** As {@link #floats(int, float[])}, for exactly {@code count} floats that come in parts. */
   MessageWriter floats(int field, long count, Floats values) {
     long size = Float.BYTES * count;
-    tag(field, WIRETYPE_LENGTH_DELIMITED, 0).varint(size);
+    head(field, size);
     runs.add(new Run(length, values));
     runBytes += size;
     return this;
@@ -77,16 +75,26 @@ final class MessageWriter {
 
   /** Adds a message as it now is. */
   MessageWriter child(int field, MessageWriter value) {
-    tag(field, WIRETYPE_LENGTH_DELIMITED, value.length).varint(value.length + value.runBytes);
+    head(field, value.length + value.runBytes);
     for (Run run : value.runs) {
       runs.add(new Run(length + run.at, run.values));
     }
     runBytes += value.runBytes;
-    return append(value.bytes, value.length);
+    return add(value.length, out -> out.writeRawBytes(value.bytes, 0, value.length));
   }
 
-  /** Starts a field, with room for a number and so many bytes after it. */
-  private MessageWriter tag(int field, int wireType, int more) {
+  /** Starts a field of so many bytes. */
+  private void head(int field, long size) {
+    add(
+        0,
+        out -> {
+          out.writeTag(field, WIRETYPE_LENGTH_DELIMITED);
+          out.writeUInt64NoTag(size);
+        });
+  }
+
+  /** Adds at most a tag, a number and so many bytes after it. */
+  private MessageWriter add(int more, Part part) {
     long needed = (long) length + LONGEST_HEAD + more;
     if (needed > bytes.length) {
       if (needed > Streams.LONGEST) {
@@ -94,20 +102,13 @@ final class MessageWriter {
       }
       bytes = Arrays.copyOf(bytes, (int) Math.min(needed + length, Streams.LONGEST));
     }
-    return varint(field << 3 | wireType);
-  }
-
-  private MessageWriter varint(long value) {
-    for (; (value & -128) != 0; value >>>= 7) {
-      bytes[length++] = (byte) (value | 128);
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes, length, bytes.length - length);
+    try {
+      part.writeTo(out);
+    } catch (IOException e) {
+      throw new AssertionError("the array has room", e);
     }
-    bytes[length++] = (byte) value;
-    return this;
-  }
-
-  private MessageWriter append(byte[] more, int count) {
-    System.arraycopy(more, 0, bytes, length, count);
-    length += count;
+    length += out.getTotalBytesWritten();
     return this;
   }
 
