@@ -730,7 +730,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void momentum(float[] gradient, float[] velocity, int at, float keep, float ofGradient, float ofVelocity, float[] weights, float rate, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, velocity, at + i);
       FloatVector v2 = v1.fma(FloatVector.broadcast(FLOATS, keep), v0);
@@ -750,7 +750,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void rmsProp(float[] gradient, float[] squares, int at, float squareGain, float epsilon, float[] weights, float rate, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, squares, at + i);
       FloatVector v2 = v0.fma(v0, FloatVector.broadcast(FLOATS, 1.00000000E-30f));
@@ -770,7 +770,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void adam(float[] gradient, float[] means, int at, float meanGain, float[] squares, float squareGain, float epsilon, float[] weights, float rate, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, means, at + i);
       FloatVector v2 = v0.sub(v1);
@@ -797,7 +797,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void irprop(float[] gradient, float[] signs, int at, float[] sizes, float firstSize, float[] weights, float rate, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; i < count; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, gradient, i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 0f).compare(VectorOperators.LT, v0);
       VectorMask<Float> v2 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f));

@@ -20,12 +20,18 @@ final class Formula {
   private final Set<String> parameters = new LinkedHashSet<>();
   private final List<String> scalarLines = new ArrayList<>();
   private final List<String> vectorLines = new ArrayList<>();
+  private boolean longRuns;
 
   Formula(String name, String doc, Consumer<Formula> body) {
     this.name = name;
     this.doc = doc;
     body.accept(this);
     parameters.add("int count");
+  }
+
+  /** Says that a call takes about a hundred vectors, which repays the set-up of a counted loop. */
+  void takesLongRuns() {
+    longRuns = true;
   }
 
   Value read(String array) {
@@ -97,7 +103,8 @@ final class Formula {
   }
 
   String vectorMethod() {
-    String test = vectorLines.size() >= 10 ? Generator.uncounted("i", "count") : "i < count";
+    String test =
+        longRuns || vectorLines.size() < 10 ? "i < count" : Generator.uncounted("i", "count");
     return method(Generator.outOfLine("count") + "\n    ", test + "; i += LANES", vectorLines);
   }
 

@@ -52,6 +52,7 @@ final class UpdateFormulas {
   }
 
   private static void descend(Formula f, Value direction) {
+    f.takesLongRuns();
     Value weights = f.read("weights", "at");
     f.write("weights", "at", direction.fma(f.parameter("rate").negated(), weights));
   }
