@@ -13,8 +13,8 @@ package io.lanewise.kernel;
  *   <li>Kernels use whole vectors and no masks. They may read up to {@link #SLACK} floats past the
  *       end of a row, and overwrite as many with junk, so arrays come from {@link #buffer}. Rows
  *       are written in order, so a row mends the junk of the one before. The exception is the A of
- *       {@link #multiply}, {@link #multiplyRow}, {@link #multiplyListed} and {@link #listNonZeros},
- *       which is read exactly and may be a user's array.
+ *       {@link #multiply}, {@link #multiplyRow}, {@link #multiplyListed}, {@link #listNonZeros} and
+ *       {@link #gather}, which is read exactly and may be a user's array.
  * </ul>
  */
 public interface Kernels extends Formulas {
@@ -158,6 +158,22 @@ public interface Kernels extends Formulas {
 
   /** Fills each row of {@code out}, rows × width, with that row's entry of {@code values}. */
   void spread(float[] values, int rows, int width, float[] out);
+
+  /** Copies the rows of A that {@code order} lists from index {@code from} to the start of C. */
+  default void gather(float[] a, int[] order, int from, int rows, int width, float[] c) {
+    // Touching all rows in a tight loop first lets their cache misses overlap.
+    int bits = 0;
+    for (int i = from; i < from + rows; i++) {
+      int at = order[i] * width;
+      bits ^= Float.floatToRawIntBits(a[at]);
+      bits ^= Float.floatToRawIntBits(a[at + width / 2]);
+      bits ^= Float.floatToRawIntBits(a[at + width - 1]);
+    }
+    c[0] = Float.intBitsToFloat(bits); // Keeps the loop from being optimised away.
+    for (int i = 0; i < rows; i++) {
+      System.arraycopy(a, order[from + i] * width, c, i * width, width);
+    }
+  }
 
   /** The largest value in each row of A, rows × width. For a row with NaN it may be any of them. */
   default void rowMaxima(float[] a, int rows, int width, float[] maxima) {

@@ -27,6 +27,18 @@ final class VectorCopy {
     }
   }
 
+  /** Copies one vector, from {@code column}, of each row that {@link Kernels#gather} lists. */
+  static void listed(float[] a, int[] order, int from, int rows, int width, int column, float[] c) {
+    assert rows >= 0
+        : outOfLine(
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+            2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    for (int i = 0; i < rows; i++) {
+      FloatVector.fromArray(FLOATS, a, order[from + i] * width + column)
+          .intoArray(c, i * width + column);
+    }
+  }
+
   /** C = max(floor, A), where A is rows × width without gaps, in whole vectors. */
   static void raised(
       float[] a, int aAt, int rows, int width, float floor, float[] c, int cAt, int cStride) {

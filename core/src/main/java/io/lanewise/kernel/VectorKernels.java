@@ -117,6 +117,18 @@ final class VectorKernels extends VectorProducts {
     }
   }
 
+  /** Short rows go a column at a time, which keeps more of their cache misses in flight. */
+  @Override
+  public void gather(float[] a, int[] order, int from, int rows, int width, float[] c) {
+    if (width < LANES || width > 4 * LANES) {
+      super.gather(a, order, from, rows, width, c);
+      return;
+    }
+    for (int column = 0; column < width; column += LANES) {
+      VectorCopy.listed(a, order, from, rows, width, Math.min(column, width - LANES), c);
+    }
+  }
+
   @Override
   public void rowMaxima(float[] a, int rows, int width, float[] maxima) {
     if (width >= 2 * LANES) {

@@ -1,5 +1,6 @@
 package io.lanewise.train;
 
+import io.lanewise.kernel.Kernels;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one step, in the caller's arrays. It is reused, so that a step allocates nothing. */
@@ -56,31 +57,15 @@ final class Batch {
   }
 
   /** Copies rows of the batch, from {@code first}, to the start of two buffers. */
-  void gather(int first, int rows, float[] toInputs, float[] toTargets) {
+  void gather(Kernels kernels, int first, int rows, float[] toInputs, float[] toTargets) {
     if (order == null) {
       int row = row(first);
       System.arraycopy(inputs, row * inputWidth, toInputs, 0, rows * inputWidth);
       System.arraycopy(targets, row * targetWidth, toTargets, 0, rows * targetWidth);
     } else {
-      // Touching all rows in a tight loop first lets their cache misses overlap.
-      int bits = 0;
-      for (int i = from + first; i < from + first + rows; i++) {
-        bits ^= touch(inputs, order[i] * inputWidth, inputWidth);
-        bits ^= touch(targets, order[i] * targetWidth, targetWidth);
-      }
-      toInputs[0] = Float.intBitsToFloat(bits); // Keeps the loop from being optimised away.
-      for (int i = 0; i < rows; i++) {
-        int row = order[from + first + i];
-        System.arraycopy(inputs, row * inputWidth, toInputs, i * inputWidth, inputWidth);
-        System.arraycopy(targets, row * targetWidth, toTargets, i * targetWidth, targetWidth);
-      }
+      kernels.gather(inputs, order, from + first, rows, inputWidth, toInputs);
+      kernels.gather(targets, order, from + first, rows, targetWidth, toTargets);
     }
-  }
-
-  private static int touch(float[] values, int at, int width) {
-    return Float.floatToRawIntBits(values[at])
-        ^ Float.floatToRawIntBits(values[at + width / 2])
-        ^ Float.floatToRawIntBits(values[at + width - 1]);
   }
 
   boolean isWeighted() {

@@ -70,7 +70,7 @@ final class Pass {
    * @param step chooses what dropout drops; negative for no dropout
    */
   void forward(Batch batch, int first, int rows, float scale, long step) {
-    batch.gather(first, rows, inputs[0], targets);
+    batch.gather(kernels, first, rows, inputs[0], targets);
     int last = layers.length - 1;
     float[] in = inputs[0];
     for (int i = 0; i <= last; i++) {

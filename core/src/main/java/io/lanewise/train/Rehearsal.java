@@ -42,6 +42,7 @@ final class Rehearsal implements Runnable {
     Settings settings = real.settings.copy();
     settings.mode = Mode.miniBatch(batch);
     settings.validation = 0;
+    settings.shuffle = true; // A selection of rows is fetched as shuffled rows are.
     if (settings.classWeights != null) {
       settings.classWeights = settings.classWeights.clone();
       Arrays.fill(settings.classWeights, 1);

@@ -110,6 +110,22 @@ class ProductsTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("kernels")
+  void listedRowsAreGatheredFromAnArrayWithoutSlack(Kernels kernels) {
+    int[] order = {3, 6, 0, 6, 2, 5};
+    for (int width = 1; width <= 70; width++) {
+      float[] values = integers(7 * width, 0);
+      float[] expected = new float[4 * width];
+      for (int i = 0; i < expected.length; i++) {
+        expected[i] = values[order[1 + i / width] * width + i % width];
+      }
+      float[] out = blank(expected.length);
+      kernels.gather(values, order, 1, 4, width, out);
+      assertStartsWith(expected, out, "rows of " + width);
+    }
+  }
+
   private void check(Kernels kernels, int rows, int inputs, int outputs, double zeros) {
     String shape = rows + " × " + inputs + " × " + outputs;
     float[] x = integers(rows * inputs, zeros);
