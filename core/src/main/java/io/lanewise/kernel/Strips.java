@@ -34,13 +34,14 @@ final class Strips {
   }
 
   /**
-   * The time as a multiple of the dense tiles', if a share of A is not zero. It is the mean of fits
-   * on Zen 4 and Zen 5, which differ most for few rows.
+   * The time as a multiple of the dense tiles', if a share of A is not zero. It is fitted on Zen 5.
+   * Where FMAs are slower beside loads, as on Zen 4, it errs towards the dense tiles, which are
+   * never far from the peak.
    */
   static double cost(int lanes, int rows, int depth, int width, double share) {
     int vectors = (width(lanes, width) + lanes - 1) / lanes;
-    double copying = (long) depth * width > NEAR_WEIGHTS ? 10 : 5;
+    double copying = (long) depth * width > NEAR_WEIGHTS ? 10 : 7.5;
     // Marking A, copying B, and starting and storing the sums; few chains wait on their FMAs.
-    return 0.2 + copying / rows + 9.0 / depth + share * Math.max(1.17, 6.5 / vectors);
+    return 2.0 / vectors + copying / rows + 9.0 / depth + share * Math.max(1.17, 6.5 / vectors);
   }
 }
