@@ -111,7 +111,18 @@ final class Problem {
   }
 
   Dataset dataset(int count) {
-    return Dataset.of(inputs(0, count), targets(0, count), count);
+    if (online()) {
+      return Dataset.of(inputs(0, count), targets(0, count), count);
+    }
+    // Class numbers, as the peers get.
+    int classes = start.outputs();
+    int[] labels = new int[count];
+    for (int i = 0; i < count * classes; i++) {
+      if (targets[i] == 1) {
+        labels[i / classes] = i % classes;
+      }
+    }
+    return Dataset.ofClasses(inputs(0, count), labels, classes);
   }
 
   /** The mean loss over all rows, worked out here from the network's outputs. */

@@ -1,6 +1,7 @@
 package io.lanewise.train;
 
 import io.lanewise.kernel.Kernels;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one step, in the caller's arrays. It is reused, so that a step allocates nothing. */
@@ -14,6 +15,7 @@ final class Batch {
   float[] inputs = NONE;
   float[] targets = NONE;
   int count;
+  private int @Nullable [] labels;
   private float @Nullable [] weights;
   private int @Nullable [] order;
   private int from;
@@ -28,6 +30,7 @@ final class Batch {
   void set(
       float[] inputs,
       float[] targets,
+      int @Nullable [] labels,
       float @Nullable [] weights,
       int @Nullable [] order,
       int from,
@@ -35,10 +38,12 @@ final class Batch {
     // Storing a reference costs a barrier of the collector, which shows in online mode.
     if (this.inputs != inputs
         || this.targets != targets
+        || this.labels != labels
         || this.weights != weights
         || this.order != order) {
       this.inputs = inputs;
       this.targets = targets;
+      this.labels = labels;
       this.weights = weights;
       this.order = order;
     }
@@ -48,7 +53,7 @@ final class Batch {
 
   /** Lets go of the caller's arrays. */
   void clear() {
-    set(NONE, NONE, null, null, 0, 0);
+    set(NONE, NONE, null, null, null, 0, 0);
   }
 
   /** Where the batch's row {@code index} is in the caller's arrays. */
@@ -56,15 +61,33 @@ final class Batch {
     return order == null ? from + index : order[from + index];
   }
 
-  /** Copies rows of the batch, from {@code first}, to the start of two buffers. */
-  void gather(Kernels kernels, int first, int rows, float[] toInputs, float[] toTargets) {
+  /** Copies the inputs of some rows, from {@code first}, to the start of a buffer. */
+  void gatherInputs(Kernels kernels, int first, int rows, float[] to) {
+    gather(kernels, inputs, inputWidth, first, rows, to);
+  }
+
+  /**
+   * The same for the targets. Labels are fewer to fetch from memory, so any that there are stand in
+   * for them; it then returns true, and {@code ones} tells where in the buffer each row has its 1.
+   */
+  boolean gatherTargets(Kernels kernels, int first, int rows, float[] to, int[] ones) {
+    if (labels == null) {
+      gather(kernels, targets, targetWidth, first, rows, to);
+      return false;
+    }
+    Arrays.fill(to, 0, rows * targetWidth, 0f);
+    for (int i = 0; i < rows; i++) {
+      ones[i] = i * targetWidth + labels[row(first + i)];
+      to[ones[i]] = 1;
+    }
+    return true;
+  }
+
+  private void gather(Kernels kernels, float[] values, int width, int first, int rows, float[] to) {
     if (order == null) {
-      int row = row(first);
-      System.arraycopy(inputs, row * inputWidth, toInputs, 0, rows * inputWidth);
-      System.arraycopy(targets, row * targetWidth, toTargets, 0, rows * targetWidth);
+      System.arraycopy(values, row(first) * width, to, 0, rows * width);
     } else {
-      kernels.gather(inputs, order, from + first, rows, inputWidth, toInputs);
-      kernels.gather(targets, order, from + first, rows, targetWidth, toTargets);
+      kernels.gather(values, order, from + first, rows, width, to);
     }
   }
 

@@ -13,6 +13,9 @@ public final class Dataset {
   final float[] inputs;
   final float[] targets;
 
+  /** Where each row of the targets has its 1, if {@link #ofClasses} made them. */
+  final int @Nullable [] labels;
+
   /** Indexed like the rows of the arrays, not like the rows of a selection. */
   final float @Nullable [] weights;
 
@@ -31,6 +34,7 @@ public final class Dataset {
       int inputWidth,
       float[] targets,
       int targetWidth,
+      int @Nullable [] labels,
       float @Nullable [] weights,
       int @Nullable [] selection,
       int rows) {
@@ -38,6 +42,7 @@ public final class Dataset {
     this.inputWidth = inputWidth;
     this.targets = targets;
     this.targetWidth = targetWidth;
+    this.labels = labels;
     this.weights = weights;
     this.selection = selection;
     this.rows = rows;
@@ -69,7 +74,7 @@ public final class Dataset {
     Require.holds("targets", targets, rows, Require.atLeastOne("the target width", targetWidth));
     Require.finite("inputs", inputs, rows, inputWidth);
     Require.finite("targets", targets, rows, targetWidth);
-    return new Dataset(inputs, inputWidth, targets, targetWidth, null, null, rows);
+    return new Dataset(inputs, inputWidth, targets, targetWidth, null, null, null, rows);
   }
 
   /**
@@ -94,7 +99,7 @@ public final class Dataset {
       targets[row * classes + labels[row]] = 1;
     }
     Require.finite("inputs", inputs, rows, inputWidth);
-    return new Dataset(inputs, inputWidth, targets, classes, null, null, rows);
+    return new Dataset(inputs, inputWidth, targets, classes, labels.clone(), null, null, rows);
   }
 
   /** The number of rows. */
@@ -145,7 +150,7 @@ public final class Dataset {
     for (int row = 0; row < rows; row++) {
       placed[arrayRow(row)] = rowWeights[row] / most;
     }
-    return new Dataset(inputs, inputWidth, targets, targetWidth, placed, selection, rows);
+    return new Dataset(inputs, inputWidth, targets, targetWidth, labels, placed, selection, rows);
   }
 
   /**
@@ -165,7 +170,8 @@ public final class Dataset {
       taken[row] = true;
       chosen[i] = arrayRow(row);
     }
-    return new Dataset(inputs, inputWidth, targets, targetWidth, weights, chosen, chosen.length);
+    return new Dataset(
+        inputs, inputWidth, targets, targetWidth, labels, weights, chosen, chosen.length);
   }
 
   /**
@@ -277,7 +283,7 @@ public final class Dataset {
 
   /** The same rows with other targets of the same layout. */
   Dataset withTargets(float[] other) {
-    return new Dataset(inputs, inputWidth, other, targetWidth, weights, selection, rows);
+    return new Dataset(inputs, inputWidth, other, targetWidth, null, weights, selection, rows);
   }
 
   void requireTargets(TargetRule rule) {

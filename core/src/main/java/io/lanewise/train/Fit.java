@@ -123,6 +123,7 @@ final class Fit {
           progress.learner.step(
               training.inputs,
               training.targets,
+              training.labels,
               training.weights,
               order,
               from,

@@ -91,13 +91,14 @@ final class Learner {
   double step(
       float[] inputs,
       float[] targets,
+      int @Nullable [] labels,
       float @Nullable [] weights,
       int @Nullable [] order,
       int from,
       int count,
       float rateScale,
       double meanWeight) {
-    batch.set(inputs, targets, weights, order, from, count);
+    batch.set(inputs, targets, labels, weights, order, from, count);
     double total = meanWeight > 0 ? count * meanWeight : batch.totalWeight();
     if (total == 0) {
       return 0;
@@ -124,7 +125,7 @@ final class Learner {
   /** The weighted mean loss, without dropout. */
   double loss(Dataset data) {
     int count = data.rows();
-    batch.set(data.inputs, data.targets, data.weights, data.selection, 0, count);
+    batch.set(data.inputs, data.targets, data.labels, data.weights, data.selection, 0, count);
     double loss = 0;
     for (int first = 0, rows; first < count; first += rows) {
       rows = Math.min(WeightGradient.MOST_ROWS, count - first);
@@ -136,7 +137,7 @@ final class Learner {
 
   /** The mean over the rows of their own weight times that of their class. */
   double meanWeight(Dataset data) {
-    batch.set(data.inputs, data.targets, data.weights, data.selection, 0, data.rows());
+    batch.set(data.inputs, data.targets, data.labels, data.weights, data.selection, 0, data.rows());
     return batch.totalWeight() / data.rows();
   }
 
@@ -145,7 +146,7 @@ final class Learner {
    */
   double gradient(
       float[] inputs, float[] targets, float @Nullable [] weights, int count, float[] gradient) {
-    batch.set(inputs, targets, weights, null, 0, count);
+    batch.set(inputs, targets, null, weights, null, 0, count);
     double total = batch.totalWeight();
     double scale = total == 0 ? 0 : 1 / total;
     double loss = findGradient((float) scale, Action.STORE);

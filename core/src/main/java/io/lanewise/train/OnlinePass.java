@@ -81,7 +81,7 @@ final class OnlinePass {
         stage.activations.forward(stage.activation, stage.sums, stage.outputs, 1, stage.width);
       }
     }
-    outputError.compute(last.sums, last.outputs, targets, 1, scale, last.deltas, loss);
+    outputError.compute(last.sums, last.outputs, targets, null, 1, scale, last.deltas, loss);
     Stage next = last;
     for (int i = stages.length - 2; i >= 0; i--) {
       Stage stage = stages[i];

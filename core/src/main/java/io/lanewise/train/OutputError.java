@@ -3,6 +3,7 @@ package io.lanewise.train;
 import io.lanewise.Activation;
 import io.lanewise.engine.Activations;
 import io.lanewise.kernel.Kernels;
+import org.jspecify.annotations.Nullable;
 
 /** The loss of each row, and the output layer's δ. It owns scratch: one a thread. */
 final class OutputError {
@@ -26,11 +27,16 @@ final class OutputError {
     rowWeights = new float[capacity];
   }
 
-  /** To be called straight after the activation that made {@code outputs} from {@code sums}. */
+  /**
+   * To be called straight after the activation that made {@code outputs} from {@code sums}.
+   *
+   * @param ones if each row of the targets is a 1 among zeros, these may tell where
+   */
   void compute(
       float[] sums,
       float[] outputs,
       float[] targets,
+      int @Nullable [] ones,
       int rows,
       float scale,
       float[] deltas,
@@ -46,19 +52,28 @@ final class OutputError {
       // Cross-entropy cancels f′, which leaves δ = y − d.
       kernels.probabilityError(outputs, targets, scale, deltas, count);
       if (activation.kind() == Activation.Kind.SOFTMAX) {
-        // −ln y = (largest − s) + ln Σ exp(s − largest), which holds even where y is 0.
-        float[] totals = activations.softmaxTotals();
-        kernels.logarithm(totals, rows);
-        kernels.categoricalCrossEntropy(sums, activations.spreadMaxima(), targets, terms, count);
-        kernels.rowSums(terms, rows, width, losses);
-        for (int row = 0; row < rows; row++) {
-          losses[row] += totals[row];
-        }
+        softmaxLosses(sums, targets, ones, rows, losses);
         return;
       }
       kernels.binaryCrossEntropy(sums, targets, terms, count);
     }
     kernels.rowSums(terms, rows, width, losses);
+  }
+
+  /** −ln y = (largest − s) + ln Σ exp(s − largest), which holds even where y is 0. */
+  private void softmaxLosses(
+      float[] sums, float[] targets, int @Nullable [] ones, int rows, float[] losses) {
+    float[] largest = activations.spreadMaxima();
+    float[] totals = activations.softmaxTotals();
+    kernels.logarithm(totals, rows);
+    if (ones == null) {
+      kernels.categoricalCrossEntropy(sums, largest, targets, terms, rows * width);
+      kernels.rowSums(terms, rows, width, losses);
+    }
+    for (int row = 0; row < rows; row++) {
+      losses[row] =
+          (ones == null ? losses[row] : largest[ones[row]] - sums[ones[row]]) + totals[row];
+    }
   }
 
   /** Multiplies each row's δ and loss by its weight. */

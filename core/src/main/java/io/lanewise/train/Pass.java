@@ -28,6 +28,7 @@ final class Pass {
   private final float[][] sums;
   private final float[][] outputs;
   private final float[] targets;
+  private final int[] ones;
 
   Pass(Layer[] layers, Recipe recipe, Kernels kernels, int capacity) {
     this.layers = layers;
@@ -60,6 +61,7 @@ final class Pass {
     Layer last = layers[layers.length - 1];
     outputError = new OutputError(recipe.loss(), last, kernels, activations, capacity);
     targets = Kernels.buffer((long) capacity * last.weights.outputs);
+    ones = new int[capacity];
     losses = Kernels.buffer(capacity);
   }
 
@@ -70,7 +72,8 @@ final class Pass {
    * @param step chooses what dropout drops; negative for no dropout
    */
   void forward(Batch batch, int first, int rows, float scale, long step) {
-    batch.gather(kernels, first, rows, inputs[0], targets);
+    batch.gatherInputs(kernels, first, rows, inputs[0]);
+    boolean labelled = batch.gatherTargets(kernels, first, rows, targets, ones);
     int last = layers.length - 1;
     float[] in = inputs[0];
     for (int i = 0; i <= last; i++) {
@@ -86,7 +89,8 @@ final class Pass {
         in = inputs[i + 1];
       }
     }
-    outputError.compute(sums[last], in, targets, rows, scale, deltas[last], losses);
+    outputError.compute(
+        sums[last], in, targets, labelled ? ones : null, rows, scale, deltas[last], losses);
     if (batch.isWeighted()) {
       outputError.weigh(batch, first, rows, deltas[last], losses);
     }

@@ -9,7 +9,9 @@ import io.lanewise.kernel.Kernels;
 import io.lanewise.kernel.Products;
 import io.lanewise.kernel.Selection;
 import io.lanewise.kernel.WeightGradient;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -33,7 +35,7 @@ final class Rehearsal implements Runnable {
   private final Trainer trainer;
   private final float[] stepInputs;
   private final float[] stepTargets;
-  private final Fit fit;
+  private final List<Fit> fits = new ArrayList<>();
   private final int batch;
 
   private Rehearsal(Network network, Trainer real, int batch) {
@@ -51,7 +53,12 @@ final class Rehearsal implements Runnable {
     trainer.progress.rateScale = Math.min(1, RATE / settings.optimizer.rate());
     // A full batch and a short one.
     Dataset data = madeUpRows(network, batch + Math.min(batch, 7), real.targetRule.signs());
-    fit = new Fit(trainer, data);
+    fits.add(new Fit(trainer, data));
+    if (network.outputs() > 1 && !real.targetRule.signs()) {
+      fits.add(
+          new Fit(
+              trainer, Dataset.ofClasses(data.inputs, new int[data.rows()], network.outputs())));
+    }
     stepInputs = Arrays.copyOf(data.inputs, batch * network.inputs());
     stepTargets = Arrays.copyOf(data.targets, batch * network.outputs());
   }
@@ -121,7 +128,9 @@ final class Rehearsal implements Runnable {
 
   @Override
   public void run() {
-    fit.learn();
+    for (int i = 0; i < fits.size(); i++) {
+      fits.get(i).learn();
+    }
     trainer.step(stepInputs, stepTargets, batch);
   }
 }

@@ -126,7 +126,7 @@ public final class Trainer {
     double meanWeight = rows == 1 ? 1 : 0;
     double loss =
         progress.learner.step(
-            inputs, targets, weights, null, 0, rows, progress.rateScale, meanWeight);
+            inputs, targets, null, weights, null, 0, rows, progress.rateScale, meanWeight);
     progress.stepped();
     return loss;
   }

@@ -18,6 +18,7 @@ import io.lanewise.Network;
 import io.lanewise.Samples;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -101,6 +102,33 @@ class SameBitsTest {
       pool.shutdown();
     }
     assertTrue(tasks.get() > 0, "the work was large enough to be shared");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"softmax, 33", "softmax, online", "softmax, offline", "sigmoid, 250"})
+  void fromLabelsOrFromTheirTargets(String output, String mode) {
+    Network network = network(Activation.RELU, Activation.parse(output), 20, 300, 70, 18);
+    int rows = 700;
+    float[] inputs = noise(network, rows, 5).inputs;
+    int[] labels = new Random(5).ints(rows, 0, 18).toArray();
+    float[] targets = new float[rows * 18];
+    float[] weights = new float[rows];
+    for (int row = 0; row < rows; row++) {
+      targets[row * 18 + labels[row]] = 1;
+      weights[row] = 1 + row % 3;
+    }
+    Dataset labelled = Dataset.ofClasses(inputs, labels, 18).withWeights(weights);
+    Arrays.fill(labels, 0); // The data set has its own.
+    TrainerBuilder builder =
+        Trainer.builder(network).mode(Mode.parse(mode)).validation(0.1).threads(2);
+    Trainer first = builder.build();
+    Trainer second = builder.build();
+    Epoch expected =
+        first.fit(Dataset.of(inputs, targets, rows).withWeights(weights), 1).epochs().get(0);
+    Epoch actual = second.fit(labelled, 1).epochs().get(0);
+    assertEquals(expected.loss(), actual.loss());
+    assertEquals(expected.validationLoss(), actual.validationLoss());
+    assertSameBits(first.network(), second.network());
   }
 
   @Test
