@@ -117,14 +117,21 @@ public final class Drill implements Runnable {
 
   /** Adds the dense tiles of {@link WeightGradient}. */
   public void weightGradient(int outputs) {
+    if (outputs % lanes != 0) {
+      transposition();
+    }
     // One tile of each height, since a tile with more turns in a call is compiled twice.
-    for (int rows : new int[] {8, 12}) {
-      for (int width : new int[] {Math.min(outputs, panel), (outputs - 1) % panel + 1}) {
-        if (outputs > 1 && (rows == 8 || width > lanes) && isNew("gradient", rows, width > lanes)) {
-          exercises.add(
-              () -> kernels.multiplyTransposed(ones, 0, 1, rows, DEPTH, ones, 0, 1, width, out));
-        }
-      }
+    gradientTile(8, panel);
+    gradientTile(12, panel);
+    if (outputs % panel != 0) {
+      gradientTile(8, lanes);
+    }
+  }
+
+  private void gradientTile(int rows, int width) {
+    if (isNew("gradient", rows, width)) {
+      exercises.add(
+          () -> kernels.multiplyTransposed(ones, 0, 1, rows, DEPTH, ones, 0, 1, width, out));
     }
   }
 

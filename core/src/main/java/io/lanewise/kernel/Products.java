@@ -68,7 +68,7 @@ public final class Products {
     double share =
         w.inputs < LEAST_SCANNED
             ? 1
-            : nonZeroShare(kernels, in, inAt, w.inputs, rows, w.inputs, list);
+            : nonZeroShare(kernels, in, inAt, w.inputs, rows, w.inputs, w.outputs, list);
     // Times as multiples of the dense tiles'. Few rows wait for the weights either way.
     double oneByOne = share * Math.min(rows, LONE_ROW_COST);
     if (share < 1
@@ -150,10 +150,20 @@ public final class Products {
         outAt);
   }
 
-  /** The share of A, rows × columns, that is not zero, judged by a few rows. */
+  /**
+   * The share of A, rows × columns, that is not zero. It is judged by as many rows as cost little
+   * beside a product of that width.
+   */
   static double nonZeroShare(
-      Kernels kernels, float[] a, int aAt, int aStride, int rows, int columns, int[] list) {
-    int samples = Math.min(4, 1 + rows / 16);
+      Kernels kernels,
+      float[] a,
+      int aAt,
+      int aStride,
+      int rows,
+      int columns,
+      int width,
+      int[] list) {
+    int samples = (int) Math.min(Math.min(12, 1 + rows / 4), 1 + (long) rows * width / 2048);
     double found = 0;
     for (int i = 0; i < samples; i++) {
       found +=

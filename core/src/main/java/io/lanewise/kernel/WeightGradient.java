@@ -11,6 +11,9 @@ public final class WeightGradient {
   /** The most rows that are summed at once. */
   public static final int MOST_ROWS = 512;
 
+  /** Transposing a gradient takes as long as adding so many rows to it. */
+  private static final int TURNING_COST = 14;
+
   static final float[] ZEROS = Kernels.buffer(Slice.FLOATS);
   private static final float[] ONES = new float[MOST_ROWS];
 
@@ -20,6 +23,8 @@ public final class WeightGradient {
 
   private final Kernels kernels;
   private final float[] gradient;
+  private final float[] turned =
+      Kernels.buffer(2 * Kernels.SLACK * (2 * Kernels.SLACK + Kernels.SPARE_ROWS));
   private final int[] list = new int[SparseProduct.MOST_ROWS + Kernels.SLACK];
   private @Nullable SparseProduct sparse;
 
@@ -54,7 +59,9 @@ public final class WeightGradient {
       sparse = new SparseProduct(SparseProduct.MOST_ROWS, MOST_ROWS);
     }
     if (takenInput != first || takenLayer != w) {
-      double share = Products.nonZeroShare(kernels, in, first, w.inputs, rows, band.inputs(), list);
+      double share =
+          Products.nonZeroShare(
+              kernels, in, first, w.inputs, rows, band.inputs(), band.width(), list);
       if (Strips.cost(kernels.lanes(), band.inputs(), rows, band.width(), share) >= 1) {
         return;
       }
@@ -75,6 +82,8 @@ public final class WeightGradient {
     } else if (w.outputs == 1) {
       // Lanes run across the inputs instead.
       sumRows(deltas, rows, in, slice.firstInput(), w.inputs, slice.inputs());
+    } else if (turningPays(slice, rows)) {
+      sumTurned(w, slice, in, deltas, rows);
     } else {
       kernels.multiplyTransposed(
           in,
@@ -87,6 +96,28 @@ public final class WeightGradient {
           w.outputs,
           slice.width(),
           gradient);
+    }
+  }
+
+  /** Whether lanes across the inputs would save enough FMAs to repay a transposition. */
+  private boolean turningPays(Slice slice, int rows) {
+    int lanes = kernels.lanes();
+    int wholeWidth = Products.roundUp(slice.width(), lanes);
+    int wholeInputs = Products.roundUp(slice.inputs(), lanes);
+    int tileRows = Math.max(lanes / 2, Products.roundUp(slice.width(), 4));
+    int saved = slice.inputs() * wholeWidth - wholeInputs * tileRows;
+    return saved * rows >= TURNING_COST * wholeInputs * wholeWidth;
+  }
+
+  /** Sums with lanes across the inputs, a panel of them at a time. */
+  private void sumTurned(Weights w, Slice slice, float[] in, float[] deltas, int rows) {
+    int width = slice.width();
+    for (int done = 0; done < slice.inputs(); done += w.panelWidth) {
+      int count = Math.min(w.panelWidth, slice.inputs() - done);
+      int input = slice.firstInput() + done;
+      kernels.multiplyTransposed(
+          deltas, slice.column(), w.outputs, width, rows, in, input, w.inputs, count, turned);
+      kernels.transpose(turned, 0, count, width, count, gradient, done * width, width);
     }
   }
 

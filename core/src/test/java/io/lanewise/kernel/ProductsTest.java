@@ -35,6 +35,17 @@ class ProductsTest {
 
   @ParameterizedTest
   @MethodSource("kernels")
+  void enoughRowsToTurnEachRaggedPanel(Kernels kernels) {
+    for (int outputs = 2; outputs <= 44; outputs++) {
+      for (int inputs : new int[] {11, 16, 31, 33, 47, 110}) {
+        check(kernels, 130, inputs, outputs, 0);
+      }
+    }
+    check(kernels, 60, 1700, 2, 0);
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
   void sizesAroundPanelsSlicesAndCacheBlocks(Kernels kernels) {
     int[] edges = {1, 3, 47, 48, 49, 64, 65, 97, 127, 128, 129, 200, 255, 256, 257};
     for (int inputs : edges) {
