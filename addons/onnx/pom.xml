@@ -24,7 +24,7 @@
       <!-- The jar holds its own renamed copy, and the published pom does not name it. -->
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-javalite</artifactId>
-      <version>4.36.2</version>
+      <version>4.37.1</version>
     </dependency>
   </dependencies>
 

@@ -80,13 +80,12 @@ class ActivationTest {
   @Test
   void everyActivationPassesNaNOnAndReadsBackFromItsName() {
     Stream.concat(Samples.ACTIVATIONS.stream(), Stream.of(Activation.SIGN, Activation.STEP))
-        .forEach(
-            f -> {
-              assertEquals(f, Activation.parse(f.toString()));
-              for (Backend backend : Samples.BACKENDS) {
-                assertTrue(Float.isNaN(apply(f, backend, Float.NaN, 1)[0]), f.toString());
-              }
-            });
+        .forEach(f -> {
+          assertEquals(f, Activation.parse(f.toString()));
+          for (Backend backend : Samples.BACKENDS) {
+            assertTrue(Float.isNaN(apply(f, backend, Float.NaN, 1)[0]), f.toString());
+          }
+        });
     assertThrows(IllegalArgumentException.class, () -> Activation.parse("relu(2)"));
     assertThrows(IllegalArgumentException.class, () -> Activation.leakyRelu(Float.NaN));
   }

@@ -85,14 +85,13 @@ public final class Footprint {
     double few = retained(() -> used(network, in, out, 1));
     double many = retained(() -> used(network, in, out, rows));
     double whole =
-        retained(
-            () -> {
-              // A network may lay its weights out only once it is used.
-              Network fresh = workload.network(Activation.IDENTITY);
-              used(fresh, in, out, 1);
-              used(fresh, in, out, Math.min(rows, 256));
-              return fresh;
-            });
+        retained(() -> {
+          // A network may lay its weights out only once it is used.
+          Network fresh = workload.network(Activation.IDENTITY);
+          used(fresh, in, out, 1);
+          used(fresh, in, out, Math.min(rows, 256));
+          return fresh;
+        });
     return new double[] {(double) network.parameters() * Float.BYTES, whole, few, many};
   }
 

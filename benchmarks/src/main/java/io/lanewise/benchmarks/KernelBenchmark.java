@@ -60,11 +60,10 @@ public class KernelBenchmark extends Defaults {
     weightGradient = new WeightGradient(kernels, gradient);
     if (backend == Backend.VECTOR) {
       Garbage unused = new Garbage();
-      WarmUp.repeat(
-          () -> {
-            inputGradient(unused);
-            weightGradient(unused);
-          });
+      WarmUp.repeat(() -> {
+        inputGradient(unused);
+        weightGradient(unused);
+      });
     }
   }
 

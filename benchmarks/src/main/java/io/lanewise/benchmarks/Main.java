@@ -96,11 +96,10 @@ public final class Main implements Callable<Integer> {
   static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExecutionExceptionHandler(
-            (failure, line, parsed) -> {
-              line.getErr().println("lanewise bench: " + failure.getMessage());
-              return 1;
-            });
+        .setExecutionExceptionHandler((failure, line, parsed) -> {
+          line.getErr().println("lanewise bench: " + failure.getMessage());
+          return 1;
+        });
   }
 
   @Override

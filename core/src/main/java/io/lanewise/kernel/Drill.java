@@ -80,11 +80,10 @@ public final class Drill implements Runnable {
       in[i] = 1;
     }
     SparseProduct product = new SparseProduct(SPARSE_ROWS, SPARSE_INPUTS);
-    exercises.add(
-        () -> {
-          product.realign();
-          product.forward(w, in, 0, SPARSE_ROWS, 0, out);
-        });
+    exercises.add(() -> {
+      product.realign();
+      product.forward(w, in, 0, SPARSE_ROWS, 0, out);
+    });
   }
 
   /** Adds the probe of {@link AlignedWeights}. */

@@ -71,13 +71,12 @@ final class Rehearsal implements Runnable {
       // A kernel that a step calls once is compiled only after thousands of steps.
       Rehearsal miniature = new Rehearsal(miniature(network), real, Math.min(batch, FEW_ROWS));
       // Together, so that the compiler never waits for work.
-      WarmUp.compileKernels(
-          () -> {
-            for (int i = 0; i < DRILLS_A_STEP; i++) {
-              drill.run();
-            }
-            miniature.run();
-          });
+      WarmUp.compileKernels(() -> {
+        for (int i = 0; i < DRILLS_A_STEP; i++) {
+          drill.run();
+        }
+        miniature.run();
+      });
     }
     WarmUp.repeat(new Rehearsal(network, real, batch));
   }

@@ -110,13 +110,13 @@ final class Formula {
 
   private String method(String before, String step, List<String> lines) {
     return """
-          @Override
-          public final %s {
-            %sfor (int i = 0; %s) {
-              %s
-            }
-          }
-        """
+      @Override
+      public final %s {
+        %sfor (int i = 0; %s) {
+          %s
+        }
+      }
+    """
         .formatted(signature(), before, step, String.join("\n      ", lines));
   }
 

@@ -53,12 +53,12 @@ final class TileTable {
       cases.append("      case 16 * %s + %s -> { %s }\n".formatted(sides[0], sides[1], call));
     }
     return """
-        %s  static void %s(int height, int vectors, %s) {
-            switch (16 * height + vectors) {
-        %s      default -> throw new AssertionError();
-            }
-          }
-        """
+    %s  static void %s(int height, int vectors, %s) {
+        switch (16 * height + vectors) {
+    %s      default -> throw new AssertionError();
+        }
+      }
+    """
         .formatted(tiles, kind.label(), parameters, cases);
   }
 }

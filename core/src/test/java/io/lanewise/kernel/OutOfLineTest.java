@@ -31,10 +31,9 @@ class OutOfLineTest {
     List<String> kernels =
         Pattern.compile("\\R\\R|(?m)^}")
             .splitAsStream(listing.toString().replace("\r", ""))
-            .filter(
-                method ->
-                    method.contains("FloatVector.fromArray")
-                        || method.contains("FloatVector.broadcast"))
+            .filter(method ->
+                method.contains("FloatVector.fromArray")
+                    || method.contains("FloatVector.broadcast"))
             .toList();
     assertTrue(kernels.size() > 50, kernels.size() + " kernels were found");
     for (String method : kernels) {

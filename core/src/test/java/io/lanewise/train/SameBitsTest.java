@@ -91,11 +91,10 @@ class SameBitsTest {
       for (TrainerBuilder builder : List.of(Trainer.builder(network), everything(network))) {
         Network serial = fit(builder.mode(Mode.parse(mode)), data, 1);
         assertSameBits(serial, fit(builder.threads(2), data, 1));
-        builder.executor(
-            task -> {
-              tasks.incrementAndGet();
-              pool.execute(task);
-            });
+        builder.executor(task -> {
+          tasks.incrementAndGet();
+          pool.execute(task);
+        });
         assertSameBits(serial, fit(builder.threads(5), data, 1));
       }
     } finally {

@@ -55,12 +55,11 @@ final class Confusion {
             Map.Entry.<Long, Integer>comparingByValue(Comparator.reverseOrder())
                 .thenComparing(Map.Entry.comparingByKey()))
         .limit(MISTAKES_SHOWN)
-        .map(
-            cell ->
-                new Mistake(
-                    labels.get((int) (cell.getKey() / classes)),
-                    labels.get((int) (cell.getKey() % classes)),
-                    cell.getValue()))
+        .map(cell ->
+            new Mistake(
+                labels.get((int) (cell.getKey() / classes)),
+                labels.get((int) (cell.getKey() % classes)),
+                cell.getValue()))
         .toList();
   }
 

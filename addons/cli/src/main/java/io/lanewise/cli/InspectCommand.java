@@ -33,17 +33,16 @@ final class InspectCommand implements Action {
     addRanges(facts, "output", model.outputRanges());
     model
         .trainingState()
-        .ifPresent(
-            state ->
-                facts.add(
-                    new Fact(
-                        "checkpoint",
-                        "after "
-                            + Text.count(state.epochs(), "epoch")
-                            + (RunRecord.plannedEpochs(model) > 0
-                                ? " of " + Text.count(RunRecord.plannedEpochs(model))
-                                : "")
-                            + "; train --resume goes on from it")));
+        .ifPresent(state ->
+            facts.add(
+                new Fact(
+                    "checkpoint",
+                    "after "
+                        + Text.count(state.epochs(), "epoch")
+                        + (RunRecord.plannedEpochs(model) > 0
+                            ? " of " + Text.count(RunRecord.plannedEpochs(model))
+                            : "")
+                        + "; train --resume goes on from it")));
     console.print(Text.lines(facts));
     console.print(List.of(""));
     console.print(steps(model.network().steps()));

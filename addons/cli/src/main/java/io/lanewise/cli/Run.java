@@ -135,14 +135,13 @@ final class Run {
     Progress progress = new Progress(console, lastEpoch, plan.validates() ? null : heldOut);
     try (Checkpoints checkpoints =
         out == null ? null : new Checkpoints(start, lastEpoch, out, console)) {
-      builder.listener(
-          (epoch, self) -> {
-            if (checkpoints != null) {
-              checkpoints.afterEpoch(self);
-            }
-            progress.add(epoch, self);
-            return true;
-          });
+      builder.listener((epoch, self) -> {
+        if (checkpoints != null) {
+          checkpoints.afterEpoch(self);
+        }
+        progress.add(epoch, self);
+        return true;
+      });
       Trainer trainer = builder.backend(backend).threads(threads).build();
       History history = trainer.fit(training, epochs());
       console.clearStatus();

@@ -180,12 +180,11 @@ final class TrainingOptions {
     }
     merged.putAll(given);
     List<String> arguments = new ArrayList<>();
-    merged.forEach(
-        (key, value) -> {
-          if (isProperty(key)) {
-            arguments.add("--" + key.substring(PROPERTY.length()) + "=" + value);
-          }
-        });
+    merged.forEach((key, value) -> {
+      if (isProperty(key)) {
+        arguments.add("--" + key.substring(PROPERTY.length()) + "=" + value);
+      }
+    });
     Options anew = new Options();
     TrainingOptions result = new TrainingOptions(anew);
     CommandLine parser = Converters.configure(new CommandLine(anew.spec.name("lanewise train")));

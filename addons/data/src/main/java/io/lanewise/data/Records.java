@@ -3,6 +3,7 @@ package io.lanewise.data;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.lanewise.model.Spelling;
 import java.io.IOException;
@@ -13,10 +14,6 @@ import java.util.Iterator;
 
 /** The rows of delimited text that are not blank, one at a time, as trimmed cells in one buffer. */
 final class Records {
-  // FastCSV lets an open quote swallow the rest of the text. A last line of one noncharacter shows
-  // when that has happened, since it then ends a cell instead of making a row.
-  private static final char END = '\uffff';
-
   char[] chars = new char[1024];
 
   /** Cell i is the characters from {@code bounds[i]} to {@code bounds[i + 1]}. */
@@ -39,10 +36,11 @@ final class Records {
         CsvReader.builder()
             .fieldSeparator(delimiter)
             .trimWhitespacesAroundQuotes(paddedQuotes)
-            .allowExtraFields(true)
-            .allowMissingFields(true)
+            .allowUnclosedQuote(false)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(2 * Limits.CELL_CHARS)
-            .build(new Handler(), new Ended(text))
+            .build(new Handler(), text)
             .iterator();
   }
 
@@ -50,12 +48,7 @@ final class Records {
     try {
       while (rows.hasNext()) {
         rows.next();
-        int length = bounds[count];
-        if (length > 0 && chars[length - 1] == END) {
-          if (length > 1 || count > 1) {
-            throw error("a quote is opened and never closed; close it, or write it twice");
-          }
-        } else if (length > 0) {
+        if (bounds[count] > 0) {
           return true;
         }
       }
@@ -70,9 +63,15 @@ final class Records {
       if (cause instanceof UncheckedIOException limit) {
         throw limit.getCause();
       }
-      throw String.valueOf(cause).contains("buffer size")
-          ? cellTooLong()
-          : error("text follows a closing quote; write a quote inside a quoted cell twice");
+      // FastCSV tells its faults apart only in words.
+      String fault = String.valueOf(e.getMessage());
+      if (fault.contains("buffer size")) {
+        throw cellTooLong();
+      }
+      throw error(
+          fault.contains("Unclosed")
+              ? "a quote is opened and never closed; close it, or write it twice"
+              : "text follows a closing quote; write a quote inside a quoted cell twice");
     }
   }
 
@@ -166,31 +165,6 @@ final class Records {
     @Override
     protected Boolean buildRecord() {
       return true;
-    }
-  }
-
-  /** The text, and then a line that holds {@link #END}. */
-  private static final class Ended extends Reader {
-    private final Reader text;
-    private int appended;
-
-    Ended(Reader text) {
-      this.text = text;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      int count = appended > 0 ? -1 : text.read(buffer, offset, length);
-      if (count >= 0 || appended == 2) {
-        return count;
-      }
-      buffer[offset] = appended++ == 0 ? '\n' : END;
-      return 1;
-    }
-
-    @Override
-    public void close() throws IOException {
-      text.close();
     }
   }
 }

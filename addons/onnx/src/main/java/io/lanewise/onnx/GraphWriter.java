@@ -121,13 +121,12 @@ final class GraphWriter {
   MessageWriter model(Map<String, Integer> opsets, List<Map.Entry<String, String>> metadata) {
     MessageWriter model = new MessageWriter().integer(Schema.MODEL_IR_VERSION, IR_VERSION);
     model.string(Schema.MODEL_PRODUCER, "Lanewise");
-    opsets.forEach(
-        (domain, version) ->
-            model.child(
-                Schema.MODEL_OPSET,
-                new MessageWriter()
-                    .string(Schema.OPSET_DOMAIN, domain)
-                    .integer(Schema.OPSET_VERSION, version)));
+    opsets.forEach((domain, version) ->
+        model.child(
+            Schema.MODEL_OPSET,
+            new MessageWriter()
+                .string(Schema.OPSET_DOMAIN, domain)
+                .integer(Schema.OPSET_VERSION, version)));
     for (Map.Entry<String, String> item : metadata) {
       model.child(Schema.MODEL_METADATA, entry(item.getKey(), item.getValue()));
     }

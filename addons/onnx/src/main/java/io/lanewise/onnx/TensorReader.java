@@ -79,25 +79,12 @@ final class TensorReader {
     return switch (type) {
       case DOUBLE -> Double.longBitsToDouble(bits);
       case BFLOAT16 -> Float.intBitsToFloat((int) bits << 16);
-      case FLOAT16 -> half((int) bits);
+      case FLOAT16 -> Float.float16ToFloat((short) bits);
       case BOOL -> bits == 0 ? 0 : 1;
       case UINT8, UINT16, UINT32 -> (double) (bits & ((1L << (8 * type.bytes)) - 1));
       case UINT64 -> bits < 0 ? (double) bits + 0x1p64 : (double) bits;
       default -> (double) bits;
     };
-  }
-
-  /** Float.float16ToFloat, which Java 17 lacks. */
-  private static double half(int bits) {
-    int exponent = (bits >> 10) & 31;
-    int fraction = bits & 1023;
-    double magnitude =
-        switch (exponent) {
-          case 0 -> fraction * 0x1p-24;
-          case 31 -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
-          default -> Math.scalb(1024.0 + fraction, exponent - 25);
-        };
-    return (bits & 0x8000) == 0 ? magnitude : -magnitude;
   }
 
   private static void expect(long found, long needed, String unit) {

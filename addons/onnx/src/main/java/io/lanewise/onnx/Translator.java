@@ -176,9 +176,8 @@ final class Translator {
   private String report(List<String> outputs) {
     StringJoiner lines = new StringJoiner("\n  ");
     lines.add("Lanewise runs dense networks row by row, and cannot run:");
-    refused.forEach(
-        (key, nodes) ->
-            lines.add(key.get(0) + " (" + String.join(", ", nodes) + "): " + key.get(1)));
+    refused.forEach((key, nodes) ->
+        lines.add(key.get(0) + " (" + String.join(", ", nodes) + "): " + key.get(1)));
     List<String> sound = new ArrayList<>();
     for (String name : outputs) {
       Tensor output = tensors.get(name);

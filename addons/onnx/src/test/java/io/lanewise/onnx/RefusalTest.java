@@ -59,6 +59,7 @@ class RefusalTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
+      quoteCharacter = '"',
       textBlock =
           """
           x:N,4; a=Relu b; b=Relu a                    | cycle through node 'b'

@@ -89,9 +89,10 @@ class ScoringTest {
         spark
             .sql(
                 """
-            select %s as `a.b`, null as nothing, 'é' as text, date '2024-02-29' as day,
-              timestamp '2024-10-27 01:30:00.123456' as time, map(1, array(2.5)) as nested,
-              named_struct('x', 1L) as record, 1 as twice, 2 as twice"""
+                select %s as `a.b`, null as nothing, 'é' as text, date '2024-02-29' as day,
+                  timestamp '2024-10-27 01:30:00.123456' as time, map(1, array(2.5)) as nested,
+                  named_struct('x', 1L) as record, 1 as twice, 2 as twice\
+                """
                     .formatted(features))
             .withMetadata("text", Metadata.fromJson("{\"comment\": \"kept\"}"));
     Dataset<Row> scored =
