@@ -313,7 +313,7 @@ public final class Network {
     }
 
     private int nextInputs() {
-      return layers.isEmpty() ? inputs : layers.get(layers.size() - 1).width;
+      return layers.isEmpty() ? inputs : layers.getLast().width;
     }
 
     private String nextName() {

@@ -58,6 +58,7 @@ public final class Predictor {
    * @param rows zero or more
    * @throws IllegalArgumentException if an array is too short, or the two ranges overlap
    */
+  @SuppressWarnings("ReferenceEquality")
   public void predict(float[] in, int inOffset, float[] out, int outOffset, int rows) {
     int inEnd = requireRange("input", in.length, inOffset, rows, plan.inputs());
     int outEnd = requireRange("output", out.length, outOffset, rows, plan.outputs());

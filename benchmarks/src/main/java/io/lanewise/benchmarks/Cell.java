@@ -48,7 +48,7 @@ record Cell(String workload, int rows) {
     for (Cell cell : TRAINING) {
       cells.add(new Cell(untidy(cell.workload, 3, random), near(cell.rows, random)));
     }
-    return cells;
+    return List.copyOf(cells);
   }
 
   private static String untidy(String name, int leastWidth, Random random) {

@@ -33,7 +33,7 @@ record Workload(List<Integer> widths, Activation hidden) {
   }
 
   int outputs() {
-    return widths.get(widths.size() - 1);
+    return widths.getLast();
   }
 
   /** The multiplications and additions of one row's forward pass, zeros included. */

@@ -2,7 +2,10 @@ package io.lanewise.engine;
 
 import io.lanewise.spi.Step;
 
-/** Knows each kind of step: what it requires of its sources, and how to run it. */
+/**
+ * Knows each kind of step: what it requires of its sources, and how to run it. Linking a switch on
+ * types would cost a short command 5 to 25 ms, so this tests each type in turn.
+ */
 final class Operations {
   private Operations() {}
 

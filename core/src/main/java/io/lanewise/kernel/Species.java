@@ -52,9 +52,6 @@ final class Species {
    * An assertion's message whose arguments only make the calling method longer than the 325
    * bytecodes that C2 inlines. A vector operation takes about 9 of C2's 15 levels of inlining, so a
    * kernel inlined deep into its caller would run out of levels and allocate its vectors for good.
-   *
-   * <p>For a like reason, kernels never call a method on a vector that a loop carries: JDK 17 knows
-   * the class of such a vector only from a profile, which it may not have.
    */
   static String outOfLine(double... padding) {
     return "a size is negative";

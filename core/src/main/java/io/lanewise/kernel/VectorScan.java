@@ -10,27 +10,18 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 
-/** Finds the values that are not zero, without a branch for each. JDK 17 has no compress. */
+/** Finds the values that are not zero, without a branch for each. */
 final class VectorScan {
   private static final int GROUP = Math.min(LANES, 8);
 
   /** For each pattern of {@code GROUP} bits, the positions of those that are set. */
   private static final int[] POSITIONS = new int[(1 << GROUP) * GROUP + LANES];
 
-  /** Each lane has only the bit of its number set. */
-  private static final float[] LANE_BITS = new float[LANES];
-
-  /** On JDK 17, turning a mask into bits is a scalar loop. */
-  private static final boolean FAST_MASK_BITS = Runtime.version().feature() >= 21;
-
   static {
     for (int pattern = 0; pattern < 1 << GROUP; pattern++) {
       for (int rest = pattern, i = pattern * GROUP; rest != 0; rest &= rest - 1) {
         POSITIONS[i++] = Integer.numberOfTrailingZeros(rest);
       }
-    }
-    for (int lane = 0; lane < LANES; lane++) {
-      LANE_BITS[lane] = Float.intBitsToFloat(1 << lane);
     }
   }
 
@@ -42,16 +33,12 @@ final class VectorScan {
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector laneBits = FloatVector.fromArray(FLOATS, LANE_BITS, 0);
     int found = 0;
     int k = 0;
     for (; k <= count - LANES; k += LANES) {
       VectorMask<Float> set =
           FloatVector.fromArray(FLOATS, a, aAt + k).compare(VectorOperators.NE, zero);
-      int bits =
-          FAST_MASK_BITS
-              ? (int) set.toLong()
-              : zero.blend(laneBits, set).reinterpretAsInts().reduceLanes(VectorOperators.OR);
+      int bits = (int) set.toLong();
       int low = bits & 0xff;
       IntVector.fromArray(INTS, POSITIONS, low * GROUP)
           .add(IntVector.broadcast(INTS, k))
@@ -77,17 +64,13 @@ final class VectorScan {
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
             2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
     FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector laneBits = FloatVector.fromArray(FLOATS, LANE_BITS, 0);
     for (int i = 0, run = first; i < runs; i++, run += step) {
       long word = 0;
       for (int k = 0; k < Long.SIZE; k += LANES) {
         FloatVector x = FloatVector.fromArray(FLOATS, a, aAt + i * Long.SIZE + k);
         x.intoArray(c, cAt + run * Long.SIZE + k);
         VectorMask<Float> set = x.compare(VectorOperators.NE, zero);
-        long bits =
-            FAST_MASK_BITS
-                ? set.toLong()
-                : zero.blend(laneBits, set).reinterpretAsInts().reduceLanes(VectorOperators.OR);
+        long bits = set.toLong();
         word |= bits << k;
       }
       marks[run] = word;

@@ -26,8 +26,7 @@ public final class Scorer {
     this.encoding = model.encoding();
     this.predictor = predictor;
     this.width = model.network().outputs();
-    this.block =
-        Math.max(1, Math.min(BLOCK_ROWS, BLOCK_FLOATS / Math.max(encoding.width(), width)));
+    this.block = Math.clamp(BLOCK_FLOATS / Math.max(encoding.width(), width), 1, BLOCK_ROWS);
     this.inputs = new float[block * encoding.width()];
     this.outputs = new float[block * width];
   }
@@ -38,6 +37,7 @@ public final class Scorer {
    * @throws IllegalArgumentException if an array is too short, the two ranges overlap, or a
    *     category's code is not valid
    */
+  @SuppressWarnings("ReferenceEquality")
   public void predict(double[] raw, int rawOffset, double[] out, int outOffset, int rows) {
     Encoding.checkRoom("raw", raw.length, rawOffset, rows, encoding.rawWidth());
     Encoding.checkRoom("output", out.length, outOffset, rows, width);

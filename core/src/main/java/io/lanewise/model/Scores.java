@@ -17,7 +17,7 @@ public record Scores(int from, int width, boolean probabilities) {
   /** All the outputs, which are probabilities if the last activation keeps them within 0 and 1. */
   static Scores of(Network network) {
     List<Step> steps = network.steps();
-    Step last = steps.get(steps.size() - 1);
+    Step last = steps.getLast();
     Activation activation = Activation.IDENTITY;
     if (last instanceof Step.Dense dense) {
       activation = dense.activation();

@@ -43,6 +43,7 @@ final class StepCodec {
     return Network.of(inputs, steps);
   }
 
+  @SuppressWarnings("IfChainToSwitch") // Linking a switch on types would slow a short command.
   private static void writeStep(Step step, BlockOutput out) throws IOException {
     if (step instanceof Step.Dense dense) {
       out.writeInt(DENSE);

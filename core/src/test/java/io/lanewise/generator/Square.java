@@ -2,7 +2,7 @@ package io.lanewise.generator;
 
 /**
  * Transposes lanes × lanes values in registers. Round b swaps bit b of the row with bit b of the
- * lane, by one shuffle for each pair of rows: JDK 17 has no fast shuffle of two vectors.
+ * lane, by one shuffle for each pair of rows: AVX2 has no shuffle of two vectors.
  */
 final class Square {
   private Square() {}

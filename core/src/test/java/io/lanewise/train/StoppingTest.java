@@ -125,7 +125,7 @@ class StoppingTest {
     History history = trainer.fit(data, 500);
     assertEquals(Stop.TARGET_ERROR, history.stop());
     assertTrue(history.converged());
-    assertTrue(losses.get(losses.size() - 1) <= 0.7 && losses.get(losses.size() - 2) > 0.7);
+    assertTrue(losses.getLast() <= 0.7 && losses.get(losses.size() - 2) > 0.7);
     assertEquals(List.of(), trainer.fit(data, 500).epochs());
   }
 

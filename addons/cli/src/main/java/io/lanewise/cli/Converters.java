@@ -42,7 +42,7 @@ final class Converters {
 
   /** Keeps the exception's class name out of the message. */
   private static <T> void register(CommandLine parser, Class<T> type, Function<String, T> parse) {
-    // A lambda would keep picocli's own converters out of the class data archive on JDK 17.
+    // A lambda would keep picocli's own converters out of the class data archive.
     parser.registerConverter(
         type,
         new CommandLine.ITypeConverter<T>() {

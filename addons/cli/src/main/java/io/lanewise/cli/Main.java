@@ -60,7 +60,7 @@ public final class Main {
             new FileOutputStream(FileDescriptor.err),
             Boolean.getBoolean("lanewise.terminal"));
     int status = run(console, args);
-    if (status != 0) { // Since JDK 21, exit first starts the logging system.
+    if (status != 0) { // Exit first starts the logging system.
       System.exit(status);
     }
   }

@@ -88,15 +88,12 @@ final class Plan {
       return 1000;
     }
     if (!isMlp()) {
-      return clamp(2_000_000 / rows, 10, 1000);
+      return Math.clamp(2_000_000 / rows, 10, 1000);
     }
-    int bySize = rows < LARGE ? clamp(48_000 / rows, 10, 100) : clamp(4_000_000 / rows, 5, 20);
+    int bySize =
+        rows < LARGE ? Math.clamp(48_000 / rows, 10, 100) : Math.clamp(4_000_000 / rows, 5, 20);
     // Large batches need more passes to make enough updates.
     return Math.max(bySize, 400 / updatesAnEpoch());
-  }
-
-  private static int clamp(int value, int least, int most) {
-    return Math.max(least, Math.min(most, value));
   }
 
   int patience() {
@@ -123,7 +120,7 @@ final class Plan {
   }
 
   private int updatesAnEpoch() {
-    return (rows - 1) / batch().batchRows() + 1;
+    return Math.ceilDiv(rows, batch().batchRows());
   }
 
   private Rule rule() {

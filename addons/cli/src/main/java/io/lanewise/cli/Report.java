@@ -94,7 +94,10 @@ final class Report {
     JsonArray residual = series(numbers, "residual");
     // The chart library needs its points in ascending order.
     for (int row :
-        sample(values.rows()).boxed().sorted(Comparator.comparing(values::predicted)).toList()) {
+        sample(values.rows())
+            .boxed()
+            .sorted(Comparator.comparingDouble(values::predicted))
+            .toList()) {
       predicted.add(values.predicted(row));
       residual.add((float) values.residual(row));
     }

@@ -28,7 +28,7 @@ final class Cells {
     this.width = width;
     origins = new double[width];
     Arrays.fill(origins, Double.NaN);
-    headRows = Math.max(1, Math.min(64, HEAD_VALUES / Math.max(1, width)));
+    headRows = Math.clamp(HEAD_VALUES / Math.max(1, width), 1, 64);
     head = new double[headRows * width];
   }
 

@@ -158,7 +158,7 @@ final class Layout {
 
   /** Whether a row has the table's width, but for empty cells at the end of either. */
   private boolean fits(Row row) {
-    Row other = rows.get(rows.size() - 1);
+    Row other = rows.getLast();
     Row longer = row.cells.length > numeric.length ? row : other;
     if (longer == other && other.cells.length != numeric.length) {
       return row.cells.length == numeric.length;

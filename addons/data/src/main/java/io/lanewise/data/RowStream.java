@@ -51,7 +51,7 @@ public final class RowStream implements Closeable {
     unseen = new long[features.length];
     int classes = encoding.target() instanceof Target.Classes c ? c.labels().size() : 1;
     int widest = Math.max(encoding.width(), classes);
-    blockRows = Math.max(1, Math.min(BLOCK_ROWS, BLOCK_VALUES / widest));
+    blockRows = Math.clamp(BLOCK_VALUES / widest, 1, BLOCK_ROWS);
     block = newRows();
     // A prediction for a row of totals does no harm, but it would spoil a score.
     boolean scored = match.target != Match.NONE && source instanceof DelimitedSource;

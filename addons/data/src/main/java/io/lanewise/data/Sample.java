@@ -103,7 +103,7 @@ final class Sample {
                 || (rows.size() > 2 && seen > (rows.size() < AMPLE_ROWS ? CELLS : AMPLE_CELLS));
       }
       if (!enough && rows.size() > 1 && !text.isWhole()) {
-        rows.remove(rows.size() - 1);
+        rows.removeLast();
       }
     } catch (TableException e) {
       // The delimiter is wrong or the sample ends inside quotes. A true fault comes up again when

@@ -115,7 +115,7 @@ public final class Table {
                   .feature(column.name, column.slot, pixelRange)
                   .withOrigin(cells.origins[column.slot])
               : fitCategories(column, rows));
-      count += column.tally == null ? 0 : fitted.get(fitted.size() - 1).width();
+      count += column.tally == null ? 0 : fitted.getLast().width();
     }
     if (count == 0) {
       throw new TableException(file + " has no values in its training rows; give more rows");

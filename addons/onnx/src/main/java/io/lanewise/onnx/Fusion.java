@@ -45,6 +45,7 @@ final class Fusion {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private void fuse() {
     Term source = term.source(0);
     float[] original = layer.weights();
@@ -149,6 +150,7 @@ final class Fusion {
     layer = new Term.Dense(weights, bias, layer.activation());
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private void scaleOutputs(Affine affine) {
     int inputs = inputs();
     float[] weights = affine.onlyShifts() ? layer.weights() : floats(layer.weights().length);

@@ -140,7 +140,7 @@ final class SelectionOperators {
     long[] sizes = node.integers("split", 13, 1);
     if (sizes == null) {
       sizes = new long[count];
-      long each = ((long) length + count - 1) / count;
+      long each = Math.ceilDiv(length, count);
       for (int i = 0; i < count; i++) {
         // From opset 18 the last part may be smaller.
         sizes[i] = node.opset < 18 ? each : Math.min(each, length - i * each);

@@ -78,7 +78,7 @@ final class ShapeOperators {
   }
 
   private static int clamp(long axis, int rank) {
-    return (int) Math.max(0, Math.min(rank, axis < 0 ? axis + rank : axis));
+    return Math.clamp(axis < 0 ? axis + rank : axis, 0, rank);
   }
 
   private Tensor filled(Tensor value, Tensor shape) {

@@ -29,7 +29,7 @@ final class Streams {
     if (next < 0) {
       return done == expected ? bytes : Arrays.copyOf(bytes, done);
     }
-    // The filter hides JDK 21's own readNBytes for files, which seeks and so fails on a pipe.
+    // The filter hides the JDK's own readNBytes for files, which seeks and so fails on a pipe.
     byte[] rest = new FilterInputStream(in) {}.readNBytes(most - done - 1);
     bytes = Arrays.copyOf(bytes, done + 1 + rest.length);
     bytes[done] = (byte) next;

@@ -170,7 +170,7 @@ final class Translator {
 
   private void refuse(String operator, String node, RuntimeException cause) {
     List<String> key = List.of(operator, String.valueOf(cause.getMessage()));
-    refused.computeIfAbsent(key, unused -> new ArrayList<>()).add("'" + node + "'");
+    refused.computeIfAbsent(key, _ -> new ArrayList<>()).add("'" + node + "'");
   }
 
   private String report(List<String> outputs) {

@@ -177,7 +177,7 @@ final class Values implements Term.Operation {
   static Values compute(Formula formula, List<Values> operands, double[] room) {
     Values a = operands.get(0);
     Values b = operands.get(Math.min(1, operands.size() - 1));
-    Values c = operands.get(operands.size() - 1);
+    Values c = operands.getLast();
     BitSet flags = new BitSet();
     for (int i = 0; i < room.length; i++) {
       room[i] = compute(formula, a.get(i), b.get(i), c.get(i));

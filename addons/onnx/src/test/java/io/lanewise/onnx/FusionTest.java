@@ -49,8 +49,10 @@ class FusionTest {
   void kerasLayerNormalisationIsOneStep(String shift) throws IOException {
     String sketch =
         "x:N,5; m=ReduceMean x axes=[1]; Sub x m; Mul _ _; ReduceMean _ axes=[1]; Add _ 0.1;"
-            + " Sqrt _; Reciprocal _; f=Mul _ ~5; a=Mul x f; %s; Add a _; Gemm _ ~5,2";
-    assertEquals("Normalize identity", steps(Sketch.read(sketch.formatted(shift)).network()));
+            + " Sqrt _; Reciprocal _; f=Mul _ ~5; a=Mul x f; "
+            + shift
+            + "; Add a _; Gemm _ ~5,2";
+    assertEquals("Normalize identity", steps(Sketch.read(sketch).network()));
   }
 
   /** The columns have a mean of 100,000 and a spread of 1. */

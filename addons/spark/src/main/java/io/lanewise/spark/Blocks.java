@@ -30,7 +30,7 @@ final class Blocks {
     Model model = start.model();
     int outputs = model.network().outputs();
     blockRows = Math.max(1, BLOCK_FLOATS / (model.network().inputs() + outputs));
-    int run = Math.max(1, Math.min(MOST_RUN_ROWS, blockRows / LEAST_RUNS));
+    int run = Math.clamp(blockRows / LEAST_RUNS, 1, MOST_RUN_ROWS);
     runRows = run;
     Broadcast<SharedModel> shared = start.broadcast(rows.context());
     runs =

@@ -131,7 +131,7 @@ public final class LanewiseModel extends org.apache.spark.ml.Model<LanewiseModel
   @Override
   public StructType transformSchema(StructType schema) {
     if (features(schema) == null) {
-      var unused = new NamedColumns(model().encoding(), schema.fieldNames());
+      var _ = new NamedColumns(model().encoding(), schema.fieldNames());
     }
     StructType result = schema;
     for (Added column : added()) {

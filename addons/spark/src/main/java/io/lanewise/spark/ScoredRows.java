@@ -64,7 +64,7 @@ final class ScoredRows implements Iterator<Row> {
     predictor = model.network().predictor();
     outputWidth = model.network().outputs();
     int widest = Math.max(encoding.width(), outputWidth);
-    int capacity = Math.max(1, Math.min(BLOCK_ROWS, BLOCK_FLOATS / widest));
+    int capacity = Math.clamp(BLOCK_FLOATS / widest, 1, BLOCK_ROWS);
     inputs = new float[capacity * encoding.width()];
     outputs = new float[capacity * outputWidth];
     rows = new Row[capacity];
