@@ -32,6 +32,23 @@ public interface Kernels extends Formulas {
     return new float[(int) length + SLACK];
   }
 
+  /**
+   * Starts the rows that {@link #gather} would copy on their way to the cache: each line of a short
+   * row, and the ends and middle of a long one. It goes a column at a time, since the tighter the
+   * loop, the more misses overlap. It writes junk to {@code sink[0]}, or the JIT would drop it all.
+   */
+  static void fetch(float[] a, int[] order, int from, int rows, int width, float[] sink) {
+    int step = width > 4 * SLACK ? width / 2 : SLACK;
+    int bits = 0;
+    for (int next = 0; next - step < width - 1; next += step) {
+      int column = Math.min(next, width - 1);
+      for (int i = from; i < from + rows; i++) {
+        bits ^= Float.floatToRawIntBits(a[order[i] * width + column]);
+      }
+    }
+    sink[0] = Float.intBitsToFloat(bits);
+  }
+
   /** The floats in one vector; 1 for scalar code. */
   int lanes();
 
@@ -161,15 +178,7 @@ public interface Kernels extends Formulas {
 
   /** Copies the rows of A that {@code order} lists from index {@code from} to the start of C. */
   default void gather(float[] a, int[] order, int from, int rows, int width, float[] c) {
-    // Touching all rows in a tight loop first lets their cache misses overlap.
-    int bits = 0;
-    for (int i = from; i < from + rows; i++) {
-      int at = order[i] * width;
-      bits ^= Float.floatToRawIntBits(a[at]);
-      bits ^= Float.floatToRawIntBits(a[at + width / 2]);
-      bits ^= Float.floatToRawIntBits(a[at + width - 1]);
-    }
-    c[0] = Float.intBitsToFloat(bits); // Keeps the loop from being optimised away.
+    fetch(a, order, from, rows, width, c);
     for (int i = 0; i < rows; i++) {
       System.arraycopy(a, order[from + i] * width, c, i * width, width);
     }

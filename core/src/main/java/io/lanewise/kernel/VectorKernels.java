@@ -25,6 +25,7 @@ final class VectorKernels extends VectorProducts {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public void subtractOuter(
       float[] a,
       int[] list,
@@ -43,6 +44,18 @@ final class VectorKernels extends VectorProducts {
     int right = width - LANES; // A lone vector is stored twice.
     FloatVector d0 = FloatVector.fromArray(FLOATS, d, dAt);
     FloatVector d1 = FloatVector.fromArray(FLOATS, d, dAt + right);
+    if (list == Products.EVERY && width == Species.PANEL) {
+      // With no list and a constant stride, the loop needs no bounds checks: half the instructions.
+      for (int k = 0; k < count; k++) {
+        int row = bAt + k * Species.PANEL;
+        FloatVector x = FloatVector.broadcast(FLOATS, a[k]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, row);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, row + LANES);
+        x.mul(d0).fma(step, b0).intoArray(b, row);
+        x.mul(d1).fma(step, b1).intoArray(b, row + LANES);
+      }
+      return;
+    }
     for (int i = 0; i < count; i++) {
       int k = list[i];
       int row = bAt + k * width;

@@ -105,6 +105,9 @@ final class Learner {
     }
     update.prepare(steps + 1, rateScale);
     if (count == 1 && online != null) {
+      if (order != null) {
+        online.lookAhead(inputs, targets, order, from);
+      }
       float weight = batch.isWeighted() ? batch.weight(0) : 1;
       float scale = (float) (weight / total);
       float loss = online.propagate(inputs, targets, batch.row(0), scale);

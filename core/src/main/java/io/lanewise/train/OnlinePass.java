@@ -50,6 +50,8 @@ final class OnlinePass {
     }
   }
 
+  private static final int ROWS_AHEAD = 32;
+
   private final Kernels kernels;
   private final Stage[] stages;
   private final Stage last;
@@ -68,6 +70,15 @@ final class OnlinePass {
         new OutputError(
             recipe.loss(), layers[layers.length - 1], last.kernels, last.activations, 1);
     targets = Kernels.buffer(last.width);
+  }
+
+  /** To be called at each place in an order: a wait for one row can be a third of a step. */
+  void lookAhead(float[] allInputs, float[] allTargets, int[] order, int place) {
+    if (place % ROWS_AHEAD == 0) {
+      int rows = Math.min(ROWS_AHEAD, order.length - place);
+      Kernels.fetch(allInputs, order, place, rows, stages[0].inputWidth, targets);
+      Kernels.fetch(allTargets, order, place, rows, last.width, loss);
+    }
   }
 
   /** Finds each layer's δ, times {@code scale}, and returns the loss. */
