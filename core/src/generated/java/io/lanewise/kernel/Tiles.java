@@ -193,7 +193,7 @@ final class Tiles {
     }
   }
 
-  static void transposed4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
+  static void packed4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, float[] c, int cAt, int cStride) {
     for (int row = 0; (row - rows) >> 31 != 0; row += 4) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
@@ -203,21 +203,54 @@ final class Tiles {
       FloatVector c2_1 = FloatVector.zero(FLOATS);
       FloatVector c3_0 = FloatVector.zero(FLOATS);
       FloatVector c3_1 = FloatVector.zero(FLOATS);
-      for (int k = 0; k < depth; k++) {
-        int p = bAt + k * bStride, q = aAt + row + k * aStride;
+      if ((depth & 1) != 0) {
         {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+      }
+      for (int k = depth & 1; k < depth; k += 2) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, k * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, k * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, (k + 1) * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, (k + 1) * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
         }

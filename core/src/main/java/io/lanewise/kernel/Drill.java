@@ -120,17 +120,17 @@ public final class Drill implements Runnable {
       transposition();
     }
     // One tile of each height, since a tile with more turns in a call is compiled twice.
-    gradientTile(8, panel);
-    gradientTile(12, panel);
+    gradientTile(8, DEPTH, panel);
+    gradientTile(12, DEPTH + 1, panel);
     if (outputs % panel != 0) {
-      gradientTile(8, lanes);
+      gradientTile(8, DEPTH, lanes);
     }
   }
 
-  private void gradientTile(int rows, int width) {
+  private void gradientTile(int rows, int depth, int width) {
     if (isNew("gradient", rows, width)) {
       exercises.add(
-          () -> kernels.multiplyTransposed(ones, 0, 1, rows, DEPTH, ones, 0, 1, width, out));
+          () -> kernels.multiplyTransposed(ones, 0, 1, rows, depth, ones, 0, 1, width, out));
     }
   }
 

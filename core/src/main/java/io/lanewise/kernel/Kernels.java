@@ -86,8 +86,9 @@ public interface Kernels extends Formulas {
   }
 
   /**
-   * C = Aᵀ·B, where A is depth × rows and C is rows × width without gaps, from index 0. It may
-   * write up to {@link #SPARE_ROWS} more rows of junk.
+   * C = Aᵀ·B, where A is depth × rows and C is rows × width without gaps, from index 0. The depth
+   * is at most {@link WeightGradient#MOST_ROWS}. It may write up to {@link #SPARE_ROWS} more rows
+   * of junk.
    */
   void multiplyTransposed(
       float[] a,

@@ -21,8 +21,8 @@ final class Species {
       LANES == 16 || "aarch64".equals(System.getProperty("os.arch"));
 
   /**
-   * The width of a panel of weights, and of a tile. Java cannot align an array, so most vector
-   * loads straddle two cache lines; tall, narrow tiles make the fewest for each FMA.
+   * The width of a panel of weights, and of a tile. Java cannot align an array, so many vector
+   * loads straddle two cache lines; tall tiles make the fewest for each FMA.
    */
   static final int PANEL = 2 * LANES;
 

@@ -4,11 +4,15 @@ import static io.lanewise.kernel.Species.LANES;
 import static io.lanewise.kernel.Species.MANY_REGISTERS;
 import static io.lanewise.kernel.Species.PANEL;
 
+import org.jspecify.annotations.Nullable;
+
 /** The products of the vector back end: it covers each with the tiles that fit the registers. */
 abstract class VectorProducts extends VectorFormulas implements Kernels {
   // The height of the next tile by the rows left, for two panels and for one.
   private static final int[] PAIR_HEIGHTS = evenHeights(6);
   private static final int[] PANEL_HEIGHTS = evenHeights(MANY_REGISTERS ? 7 : 6);
+
+  private float @Nullable [] packed;
 
   @Override
   public int panelWidth() {
@@ -125,7 +129,12 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
             a, aAt + tall, aStride, rows - tall, depth, b, bAt, bStride, c, tall * width, width);
       }
     } else {
-      Tiles.transposed4x2(a, aAt, aStride, rows, depth, b, bAt, bStride, c, 0, width);
+      // So low a tile reads B too often for the second-level cache.
+      if (packed == null) {
+        packed = Kernels.buffer(WeightGradient.MOST_ROWS * PANEL);
+      }
+      VectorCopy.panel(b, bAt, bStride, depth, width, packed, 0, PANEL);
+      Tiles.packed4x2(a, aAt, aStride, rows, depth, packed, c, 0, width);
     }
   }
 

@@ -22,6 +22,8 @@ final class Tile {
     TRANSPOSED(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
             + " float[] c, int cAt, int cStride"),
+    /** As transposed, where the rows of B are a panel apart. */
+    PACKED(TRANSPOSED.parameters.replace(" int bAt, int bStride,", "")),
     /** As transposed, where A is weights, each row has a bias, and B and C are a panel wide. */
     ACROSS(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt,"
@@ -63,7 +65,8 @@ final class Tile {
       case WHOLE -> tile.whole();
       case JOINED -> tile.joined();
       case PART -> tile.part();
-      case TRANSPOSED -> tile.transposed();
+      case TRANSPOSED -> tile.transposed(false);
+      case PACKED -> tile.transposed(true);
       case ACROSS -> tile.across();
       case LISTED -> tile.listed();
       case ROW -> tile.row();
@@ -119,10 +122,14 @@ final class Tile {
     add("}");
   }
 
-  private void transposed() {
+  private void transposed(boolean packed) {
     overRows();
     add("FloatVector c{r}_{v} = FloatVector.zero(FLOATS);");
-    loop("int p = bAt + k * bStride, q = aAt + row + k * aStride;", "q + {r}");
+    if (packed) {
+      loopInPairs("{k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}");
+    } else {
+      loop("int p = bAt + k * bStride, q = aAt + row + k * aStride;", "q + {r}");
+    }
     add("int o{r} = cAt + (row + {r}) * cStride;");
     add("c{r}_{v}.intoArray(c, o{r} + {v} * LANES);");
     add("}");
