@@ -131,7 +131,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
     } else {
       // So low a tile reads B too often for the second-level cache.
       if (packed == null) {
-        packed = Kernels.buffer(WeightGradient.MOST_ROWS * PANEL);
+        packed = Kernels.buffer((long) WeightGradient.MOST_ROWS * PANEL);
       }
       VectorCopy.panel(b, bAt, bStride, depth, width, packed, 0, PANEL);
       Tiles.packed4x2(a, aAt, aStride, rows, depth, packed, c, 0, width);
