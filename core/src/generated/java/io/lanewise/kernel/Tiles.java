@@ -3,6 +3,7 @@ package io.lanewise.kernel;
 
 import static io.lanewise.kernel.Species.*;
 
+import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.*;
 
 /** The register tiles of the three products, named by rows × vectors. */
@@ -193,8 +194,8 @@ final class Tiles {
     }
   }
 
-  static void packed4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, float[] c, int cAt, int cStride) {
-    for (int row = 0; (row - rows) >> 31 != 0; row += 4) {
+  static void packed6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, float[] c, int cAt, int cStride) {
+    for (int row = 0; (row - rows) >> 31 != 0; row += 6) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -203,6 +204,10 @@ final class Tiles {
       FloatVector c2_1 = FloatVector.zero(FLOATS);
       FloatVector c3_0 = FloatVector.zero(FLOATS);
       FloatVector c3_1 = FloatVector.zero(FLOATS);
+      FloatVector c4_0 = FloatVector.zero(FLOATS);
+      FloatVector c4_1 = FloatVector.zero(FLOATS);
+      FloatVector c5_0 = FloatVector.zero(FLOATS);
+      FloatVector c5_1 = FloatVector.zero(FLOATS);
       if ((depth & 1) != 0) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, 0 * PANEL + 0 * LANES);
@@ -219,6 +224,12 @@ final class Tiles {
           FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
@@ -228,15 +239,27 @@ final class Tiles {
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
           FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
           FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
           FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
+          VarHandle.acquireFence();
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          VarHandle.acquireFence();
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
+          VarHandle.acquireFence();
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, (k + 1) * PANEL + 0 * LANES);
@@ -244,21 +267,34 @@ final class Tiles {
           FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
           c0_0 = x0.fma(b0, c0_0);
           c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
           FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
           c1_0 = x1.fma(b0, c1_0);
           c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
           FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
           c2_0 = x2.fma(b0, c2_0);
           c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
           FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
           c3_0 = x3.fma(b0, c3_0);
           c3_1 = x3.fma(b1, c3_1);
+          VarHandle.acquireFence();
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
+          c4_0 = x4.fma(b0, c4_0);
+          c4_1 = x4.fma(b1, c4_1);
+          VarHandle.acquireFence();
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
+          c5_0 = x5.fma(b0, c5_0);
+          c5_1 = x5.fma(b1, c5_1);
         }
       }
       int o0 = cAt + (row + 0) * cStride;
       int o1 = cAt + (row + 1) * cStride;
       int o2 = cAt + (row + 2) * cStride;
       int o3 = cAt + (row + 3) * cStride;
+      int o4 = cAt + (row + 4) * cStride;
+      int o5 = cAt + (row + 5) * cStride;
       c0_0.intoArray(c, o0 + 0 * LANES);
       c0_1.intoArray(c, o0 + 1 * LANES);
       c1_0.intoArray(c, o1 + 0 * LANES);
@@ -267,6 +303,10 @@ final class Tiles {
       c2_1.intoArray(c, o2 + 1 * LANES);
       c3_0.intoArray(c, o3 + 0 * LANES);
       c3_1.intoArray(c, o3 + 1 * LANES);
+      c4_0.intoArray(c, o4 + 0 * LANES);
+      c4_1.intoArray(c, o4 + 1 * LANES);
+      c5_0.intoArray(c, o5 + 0 * LANES);
+      c5_1.intoArray(c, o5 + 1 * LANES);
     }
   }
 
@@ -924,6 +964,265 @@ final class Tiles {
       case 16 * 4 + 1 -> { part4x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
       case 16 * 6 + 2 -> { part6x2(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
       case 16 * 8 + 1 -> { part8x1(last, startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt, bStride); }
+      default -> throw new AssertionError();
+    }
+  }
+
+  static void staged5x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, float[] b, int bAt) {
+    int s0 = startAt + 0 * startStride;
+    int s1 = startAt + 1 * startStride;
+    int s2 = startAt + 2 * startStride;
+    int s3 = startAt + 3 * startStride;
+    int s4 = startAt + 4 * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
+    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
+    if ((depth & 1) != 0) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    for (int k = depth & 1; k < depth; k += 2) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + k + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + k + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + k + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + k + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+  }
+
+  static void staged6x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, float[] b, int bAt) {
+    int s0 = startAt + 0 * startStride;
+    int s1 = startAt + 1 * startStride;
+    int s2 = startAt + 2 * startStride;
+    int s3 = startAt + 3 * startStride;
+    int s4 = startAt + 4 * startStride;
+    int s5 = startAt + 5 * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
+    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
+    FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
+    FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
+    if ((depth & 1) != 0) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    for (int k = depth & 1; k < depth; k += 2) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + k + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + k + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + k + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + k + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + k + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    int o5 = cAt + 5 * cStride;
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+    c5_0.intoArray(c, o5 + 0 * LANES);
+    c5_1.intoArray(c, o5 + 1 * LANES);
+  }
+
+  static void staged(int height, int vectors, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, float[] b, int bAt) {
+    switch (16 * height + vectors) {
+      case 16 * 5 + 2 -> { staged5x2(startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, b, bAt); }
+      case 16 * 6 + 2 -> { staged6x2(startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, b, bAt); }
       default -> throw new AssertionError();
     }
   }

@@ -21,6 +21,9 @@ public final class Drill implements Runnable {
   /** Row counts that between them take every tile of a batch. */
   private static final int[] HEIGHTS = {2, 5, 6, 7, 8};
 
+  /** Two tiles of each height. */
+  private static final int STAGED_ROWS = 22;
+
   private static final int SPARSE_ROWS = 16;
   private static final int SPARSE_INPUTS = 100;
 
@@ -59,6 +62,12 @@ public final class Drill implements Runnable {
           exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
         }
       }
+    }
+    if (StagedProduct.pays(kernels, mostRows, inputs, outputs)
+        && isNew("staged", depthLike(inputs), floor)) {
+      Weights w = new Weights(depthLike(inputs), panel, panel);
+      StagedProduct product = new StagedProduct();
+      exercises.add(() -> product.forward(w, ones, 0, STAGED_ROWS, floor, out));
     }
     if (inputs >= Products.LEAST_SCANNED && isNew("scan")) {
       int[] list = new int[DEPTH * lanes + Kernels.SLACK];

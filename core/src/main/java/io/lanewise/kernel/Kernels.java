@@ -55,6 +55,11 @@ public interface Kernels extends Formulas {
   /** The most columns of B that a product takes at once; a power of two. */
   int panelWidth();
 
+  /** Whether this is vector code for a processor with only 16 vector registers. */
+  default boolean hasFewRegisters() {
+    return false;
+  }
+
   /**
    * C = max(floor, start + A·B), where A is rows × depth and B is depth × width without gaps. With
    * a {@code startStride} of zero, start is a bias. It may be C itself if the panel is full.

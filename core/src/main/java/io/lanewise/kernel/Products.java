@@ -36,6 +36,7 @@ public final class Products {
   private final int mostInputs;
   private final int mostRows;
   private @Nullable SparseProduct sparse;
+  private @Nullable StagedProduct staged;
 
   /** For layers of up to {@code mostInputs} inputs, and up to {@code mostRows} rows at a time. */
   public Products(Kernels kernels, int mostInputs, int mostRows) {
@@ -49,6 +50,9 @@ public final class Products {
   public void reserve(int inputs, int outputs) {
     if (inputs >= LEAST_SCANNED && Strips.mayPay(kernels.lanes(), mostRows, inputs, outputs)) {
       sparse();
+    }
+    if (StagedProduct.pays(kernels, mostRows, inputs, outputs)) {
+      staged();
     }
   }
 
@@ -96,7 +100,9 @@ public final class Products {
     // The last panel goes first, so that the first mends its junk.
     boolean cached = w.inputs <= CACHED_WEIGHTS / w.panelWidth;
     int end = cached ? kernels.multiplyPairs(w, in, inAt, rows, floor, out) : w.outputs;
-    for (int column = (end - 1) & -w.panelWidth; column >= 0; column -= w.panelWidth) {
+    boolean stages = StagedProduct.pays(kernels, rows, w.inputs, w.outputs);
+    int first = stages ? w.outputs & -w.panelWidth : 0;
+    for (int column = (end - 1) & -w.panelWidth; column >= first; column -= w.panelWidth) {
       int width = w.widthAt(column);
       // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.
       int step = width < w.panelWidth ? w.inputs : evenPart(w.inputs, CACHED_WEIGHTS / width);
@@ -119,6 +125,9 @@ public final class Products {
             column,
             w.outputs);
       }
+    }
+    if (stages) {
+      staged().forward(w, in, inAt, rows, floor, out);
     }
   }
 
@@ -181,6 +190,13 @@ public final class Products {
       sparse = new SparseProduct(mostRows, mostInputs);
     }
     return sparse;
+  }
+
+  private StagedProduct staged() {
+    if (staged == null) {
+      staged = new StagedProduct();
+    }
+    return staged;
   }
 
   /** The size of the fewest equal parts of {@code total} that are no larger than {@code most}. */

@@ -1,6 +1,7 @@
 package io.lanewise.kernel;
 
 import java.util.Arrays;
+import java.util.List;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
@@ -16,9 +17,9 @@ final class Species {
 
   static final int LANES = FLOATS.length();
 
-  /** AVX-512 and NEON have 32 vector registers; AVX2 has 16. */
+  /** Only x86 without AVX-512 has 16 vector registers; the others have 32. */
   static final boolean MANY_REGISTERS =
-      LANES == 16 || "aarch64".equals(System.getProperty("os.arch"));
+      LANES == 16 || !List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
   /**
    * The width of a panel of weights, and of a tile. Java cannot align an array, so many vector

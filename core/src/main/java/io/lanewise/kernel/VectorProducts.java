@@ -20,6 +20,11 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
   }
 
   @Override
+  public boolean hasFewRegisters() {
+    return !MANY_REGISTERS;
+  }
+
+  @Override
   public void multiply(
       float[] a,
       int aAt,
@@ -134,7 +139,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
         packed = Kernels.buffer((long) WeightGradient.MOST_ROWS * PANEL);
       }
       VectorCopy.panel(b, bAt, bStride, depth, width, packed, 0, PANEL);
-      Tiles.packed4x2(a, aAt, aStride, rows, depth, packed, c, 0, width);
+      Tiles.packed6x2(a, aAt, aStride, rows, depth, packed, c, 0, width);
     }
   }
 

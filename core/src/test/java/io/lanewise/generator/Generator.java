@@ -50,6 +50,7 @@ public final class Generator {
             + """
             import static io.lanewise.kernel.Species.*;
 
+            import java.lang.invoke.VarHandle;
             import jdk.incubator.vector.*;
 
             /** The register tiles of the three products, named by rows × vectors. */

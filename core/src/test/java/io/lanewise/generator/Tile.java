@@ -18,6 +18,10 @@ final class Tile {
     JOINED("Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt"),
     /** Any start; rows after {@code last} repeat that one. */
     PART("int last, int startStride, " + WHOLE.parameters),
+    /** Any start; the rows of A, like those of B, are a constant distance apart. */
+    STAGED(
+        "int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride,"
+            + " int depth, float[] a, int aAt, float[] b, int bAt"),
     /** A is stored transposed, so the values to broadcast are neighbours. */
     TRANSPOSED(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
@@ -65,6 +69,7 @@ final class Tile {
       case WHOLE -> tile.whole();
       case JOINED -> tile.joined();
       case PART -> tile.part();
+      case STAGED -> tile.staged();
       case TRANSPOSED -> tile.transposed(false);
       case PACKED -> tile.transposed(true);
       case ACROSS -> tile.across();
@@ -88,6 +93,14 @@ final class Tile {
   private void whole() {
     startFromBias();
     alongRows("{r} * aStride");
+    add("int o{r} = cAt + {r} * cStride;");
+    storeFloored("o{r}");
+  }
+
+  private void staged() {
+    add("int s{r} = startAt + {r} * startStride;");
+    add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
+    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + {k} + {r} * StagedProduct.STRIDE", true);
     add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
   }
@@ -126,7 +139,7 @@ final class Tile {
     overRows();
     add("FloatVector c{r}_{v} = FloatVector.zero(FLOATS);");
     if (packed) {
-      loopInPairs("{k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}");
+      loopInPairs("{k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}", true);
     } else {
       loop("int p = bAt + k * bStride, q = aAt + row + k * aStride;", "q + {r}");
     }
@@ -140,7 +153,7 @@ final class Tile {
     overRows();
     add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
     add("FloatVector c{r}_{v} = s{r};");
-    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}");
+    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}", false);
     add("int o = cAt + row * PANEL;");
     storeFloored("o + {r} * PANEL");
     add("}");
@@ -227,17 +240,25 @@ final class Tile {
   /**
    * Two steps a turn share the arithmetic on positions, and make the last turn easier to predict.
    */
-  private void loopInPairs(String inB, String inA) {
+  private void loopInPairs(String inB, String inA, boolean fenced) {
     add("if ((depth & 1) != 0) {");
     step(inB.replace("{k}", "0"), inA.replace("{k}", "0"));
     add("}");
     add("for (int k = depth & 1; k < depth; k += 2) {");
-    step(inB.replace("{k}", "k"), inA.replace("{k}", "k"));
-    step(inB.replace("{k}", "(k + 1)"), inA.replace("{k}", "(k + 1)"));
+    step(inB.replace("{k}", "k"), inA.replace("{k}", "k"), fenced ? rows : 0);
+    step(inB.replace("{k}", "(k + 1)"), inA.replace("{k}", "(k + 1)"), fenced ? rows - 1 : 0);
     add("}");
   }
 
   private void step(String inB, String inA) {
+    step(inB, inA, 0);
+  }
+
+  /**
+   * C2 moves broadcasts ahead of the FMAs before them, and with 16 registers it then spills sums. A
+   * fence after each of the first {@code fenced} rows stops that, and on x86 it is no instruction.
+   */
+  private void step(String inB, String inA, int fenced) {
     add("{");
     add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, " + inB + ");");
     for (int r = 0; r < rows; r++) {
@@ -245,6 +266,9 @@ final class Tile {
           ("FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);")
               .replace("{r}", "" + r));
       add("c{r}_{v} = x{r}.fma(b{v}, c{r}_{v});".replace("{r}", "" + r));
+      if (r < fenced) {
+        add("VarHandle.acquireFence();");
+      }
     }
     add("}");
   }

@@ -61,6 +61,17 @@ class ProductsTest {
 
   @ParameterizedTest
   @MethodSource("kernels")
+  void everyRowCountAndDeepLayersWithoutZeros(Kernels kernels) {
+    for (int rows = 19; rows <= 99; rows++) {
+      check(kernels, rows, 31 + rows % 4, 63 + rows % 19, 0);
+    }
+    for (int inputs : new int[] {1023, 1024, 1025, 1026, 2047, 2048, 2049}) {
+      check(kernels, 53, inputs, 64 + inputs % 7, 0);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("kernels")
   void manyRowsWithZerosAtEveryStripWidthAndDepth(Kernels kernels) {
     int lanes = Math.max(4, kernels.lanes());
     int[] depths = {63, 64, 65, 130, 241, 300};
