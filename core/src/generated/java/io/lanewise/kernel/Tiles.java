@@ -984,28 +984,7 @@ final class Tiles {
     FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
     FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
     FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
-    if ((depth & 1) != 0) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-      }
-    }
-    for (int k = depth & 1; k < depth; k += 2) {
+    for (int k = 0; k < depth; k += 2) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
@@ -1103,31 +1082,7 @@ final class Tiles {
     FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
     FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
     FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
-    if ((depth & 1) != 0) {
-      {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + 0 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-      }
-    }
-    for (int k = depth & 1; k < depth; k += 2) {
+    for (int k = 0; k < depth; k += 2) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);

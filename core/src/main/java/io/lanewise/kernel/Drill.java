@@ -63,9 +63,8 @@ public final class Drill implements Runnable {
         }
       }
     }
-    if (StagedProduct.pays(kernels, mostRows, inputs, outputs)
-        && isNew("staged", depthLike(inputs), floor)) {
-      Weights w = new Weights(depthLike(inputs), panel, panel);
+    if (StagedProduct.pays(kernels, mostRows, inputs, outputs) && isNew("staged", floor)) {
+      Weights w = new Weights(DEPTH, panel, panel);
       StagedProduct product = new StagedProduct();
       exercises.add(() -> product.forward(w, ones, 0, STAGED_ROWS, floor, out));
     }

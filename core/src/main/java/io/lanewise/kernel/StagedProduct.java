@@ -39,7 +39,15 @@ final class StagedProduct {
         && (long) inputs * outputs <= MOST_WEIGHTS;
   }
 
-  /** As {@link Products#forward}, but a ragged last panel is left out. */
+  /**
+   * The outputs that it covers. A tile takes two inputs a turn, so an odd count is padded with a
+   * zero, which must meet a weight of the next panel and not junk.
+   */
+  static int width(Weights w) {
+    return w.inputs % 2 == 0 ? w.outputs & -w.panelWidth : w.lastColumn();
+  }
+
+  /** As {@link Products#forward}, for the first {@link #width} outputs. */
   void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
     int step = Products.roundUp(Products.evenPart(w.inputs, DEPTH), 2);
     for (int row = 0, count; row < rows; row += count) {
@@ -55,15 +63,17 @@ final class StagedProduct {
   /** Adds inputs {@code k} to {@code k + depth} of some rows to their sums. */
   private void addPiece(
       Weights w, int k, int depth, float[] a, int aAt, int rows, float floor, float[] c, int cAt) {
+    int width = width(w);
     int tiles = (rows + TALLEST - 1) / TALLEST;
     int tallRows = TALLEST * (rows - (TALLEST - 1) * tiles);
-    for (int column = 0; column <= w.outputs - w.panelWidth; column += w.panelWidth) {
+    for (int column = 0; column < width; column += w.panelWidth) {
       int weightsAt = w.panelAt(column) + k * w.panelWidth;
       for (int row = 0, height; row < rows; row += height) {
         height = row < tallRows ? TALLEST : TALLEST - 1;
         // Copying between tiles lets the processor fetch the next rows meanwhile.
         for (int i = row; column == 0 && i < row + height; i++) {
           System.arraycopy(a, aAt + i * w.inputs, staged, i * STRIDE, depth);
+          staged[i * STRIDE + depth] = 0;
         }
         int to = cAt + row * w.outputs + column;
         Tiles.staged(

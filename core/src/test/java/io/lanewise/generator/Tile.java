@@ -18,7 +18,7 @@ final class Tile {
     JOINED("Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt"),
     /** Any start; rows after {@code last} repeat that one. */
     PART("int last, int startStride, " + WHOLE.parameters),
-    /** Any start; the rows of A, like those of B, are a constant distance apart. */
+    /** Any start; the rows of A are a constant distance apart. The depth is rounded up to even. */
     STAGED(
         "int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride,"
             + " int depth, float[] a, int aAt, float[] b, int bAt"),
@@ -100,7 +100,7 @@ final class Tile {
   private void staged() {
     add("int s{r} = startAt + {r} * startStride;");
     add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
-    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + {k} + {r} * StagedProduct.STRIDE", true);
+    pairs("0", "bAt + {k} * PANEL + {v} * LANES", "aAt + {k} + {r} * StagedProduct.STRIDE", true);
     add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
   }
@@ -244,7 +244,11 @@ final class Tile {
     add("if ((depth & 1) != 0) {");
     step(inB.replace("{k}", "0"), inA.replace("{k}", "0"));
     add("}");
-    add("for (int k = depth & 1; k < depth; k += 2) {");
+    pairs("depth & 1", inB, inA, fenced);
+  }
+
+  private void pairs(String first, String inB, String inA, boolean fenced) {
+    add("for (int k = " + first + "; k < depth; k += 2) {");
     step(inB.replace("{k}", "k"), inA.replace("{k}", "k"), fenced ? rows : 0);
     step(inB.replace("{k}", "(k + 1)"), inA.replace("{k}", "(k + 1)"), fenced ? rows - 1 : 0);
     add("}");
