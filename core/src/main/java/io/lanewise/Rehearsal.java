@@ -25,7 +25,7 @@ final class Rehearsal implements Runnable {
   static void warmUp(Plan plan, Backend backend) {
     WarmUp.compileKernels(plan.drill(Selection.kernels(backend == Backend.VECTOR)));
     // On one thread, because handing work to another allocates, which would look cold.
-    WarmUp.repeat(new Rehearsal(new Predictor(plan, backend, 1, null), plan));
+    WarmUp.repeat(new Rehearsal(new Predictor(plan, backend, 1, null), plan), true);
   }
 
   private Rehearsal(Predictor predictor, Plan plan) {

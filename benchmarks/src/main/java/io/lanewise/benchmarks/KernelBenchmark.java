@@ -60,10 +60,12 @@ public class KernelBenchmark extends Defaults {
     weightGradient = new WeightGradient(kernels, gradient);
     if (backend == Backend.VECTOR) {
       Garbage unused = new Garbage();
-      WarmUp.repeat(() -> {
-        inputGradient(unused);
-        weightGradient(unused);
-      });
+      WarmUp.repeat(
+          () -> {
+            inputGradient(unused);
+            weightGradient(unused);
+          },
+          true);
     }
   }
 

@@ -30,8 +30,11 @@ public final class WarmUp {
     } while (allocatedBytes() != bytes && System.nanoTime() - start < MOST_NANOS);
   }
 
-  /** As {@link #compileKernels}, then a little longer while the compiler is finishing methods. */
-  public static void repeat(Runnable round) {
+  /**
+   * As {@link #compileKernels}. If it {@code settles}, it goes on a little while the compiler is
+   * finishing the methods around the kernels, which matter to short calls.
+   */
+  public static void repeat(Runnable round, boolean settles) {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     if (compiler == null || !compiler.isCompilationTimeMonitoringSupported()) {
       round.run();
@@ -55,7 +58,7 @@ public final class WarmUp {
         lastCompiled = now;
       }
     } while (now - start < MOST_NANOS
-        && now - lastGarbage < MOST_SETTLING_NANOS
+        && now - lastGarbage <= (settles ? MOST_SETTLING_NANOS : 0)
         && now - Math.max(lastGarbage, lastCompiled) < QUIET_NANOS);
   }
 

@@ -78,7 +78,8 @@ final class Rehearsal implements Runnable {
         miniature.run();
       });
     }
-    WarmUp.repeat(new Rehearsal(network, real, batch));
+    // For batches, the miniature has had the methods around the kernels compiled.
+    WarmUp.repeat(new Rehearsal(network, real, batch), batch == 1);
   }
 
   private static Network miniature(Network network) {
