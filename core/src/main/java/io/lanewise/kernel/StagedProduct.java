@@ -32,9 +32,11 @@ final class StagedProduct {
   private final float[] staged = Kernels.buffer(MOST_ROWS * STRIDE);
 
   static boolean pays(Kernels kernels, int rows, int inputs, int outputs) {
-    return kernels.hasFewRegisters()
-        && rows >= LEAST_ROWS
-        && inputs >= LEAST_INPUTS
+    return kernels.hasFewRegisters() && rows >= LEAST_ROWS && suits(inputs, outputs);
+  }
+
+  static boolean suits(int inputs, int outputs) {
+    return inputs >= LEAST_INPUTS
         && outputs >= LEAST_OUTPUTS
         && (long) inputs * outputs <= MOST_WEIGHTS;
   }
