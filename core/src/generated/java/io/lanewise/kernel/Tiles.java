@@ -11,7 +11,7 @@ final class Tiles {
   private Tiles() {}
 
   static void transposed8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 8) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -87,7 +87,7 @@ final class Tiles {
   }
 
   static void transposed12x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; (row - rows) >> 31 != 0; row += 12) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 12) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -195,7 +195,7 @@ final class Tiles {
   }
 
   static void packed6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, float[] c, int cAt, int cStride) {
-    for (int row = 0; (row - rows) >> 31 != 0; row += 6) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 6) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c0_1 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
@@ -310,8 +310,149 @@ final class Tiles {
     }
   }
 
+  static void full4x2(float[] a, int aAt, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    int rows = PANEL;
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 4) {
+      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
+      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
+      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
+      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
+      FloatVector c0_0 = s0;
+      FloatVector c0_1 = s0;
+      FloatVector c1_0 = s1;
+      FloatVector c1_1 = s1;
+      FloatVector c2_0 = s2;
+      FloatVector c2_1 = s2;
+      FloatVector c3_0 = s3;
+      FloatVector c3_1 = s3;
+      int p = bAt, q = aAt + row;
+      for (int end = bAt + (depth & -4) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 4 * PANEL, q += 4 * PANEL) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          VarHandle.acquireFence();
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          VarHandle.acquireFence();
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+          VarHandle.acquireFence();
+        }
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+      }
+      for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * PANEL) {
+        {
+          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
+          c0_0 = x0.fma(b0, c0_0);
+          c0_1 = x0.fma(b1, c0_1);
+          VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
+          c1_0 = x1.fma(b0, c1_0);
+          c1_1 = x1.fma(b1, c1_1);
+          VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
+          c2_0 = x2.fma(b0, c2_0);
+          c2_1 = x2.fma(b1, c2_1);
+          VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
+          c3_0 = x3.fma(b0, c3_0);
+          c3_1 = x3.fma(b1, c3_1);
+        }
+      }
+      int o = cAt + row * PANEL;
+      if (floor != Products.NO_FLOOR) {
+        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      }
+      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
+      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
+      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
+      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
+      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
+      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
+      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
+      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+    }
+  }
+
   static void transposed8x1(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
-    for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 8) {
       FloatVector c0_0 = FloatVector.zero(FLOATS);
       FloatVector c1_0 = FloatVector.zero(FLOATS);
       FloatVector c2_0 = FloatVector.zero(FLOATS);
@@ -984,51 +1125,125 @@ final class Tiles {
     FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
     FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
     FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
-    for (int k = 0; k < depth; k += 2) {
+    int p = bAt, q = aAt;
+    for (int end = bAt + (depth & -4) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 4 * PANEL, q += 4 * 1) {
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k + 0 * StagedProduct.STRIDE]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
         VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + k + 1 * StagedProduct.STRIDE]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
         VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + k + 2 * StagedProduct.STRIDE]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
         VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + k + 3 * StagedProduct.STRIDE]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
         VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + k + 4 * StagedProduct.STRIDE]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
         VarHandle.acquireFence();
       }
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 0 * StagedProduct.STRIDE]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 0 * StagedProduct.STRIDE]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
         VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 1 * StagedProduct.STRIDE]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 1 * StagedProduct.STRIDE]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
         VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 2 * StagedProduct.STRIDE]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 2 * StagedProduct.STRIDE]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
         VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 3 * StagedProduct.STRIDE]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 3 * StagedProduct.STRIDE]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
         VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 4 * StagedProduct.STRIDE]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * 1) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
       }
@@ -1082,59 +1297,145 @@ final class Tiles {
     FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
     FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
     FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
-    for (int k = 0; k < depth; k += 2) {
+    int p = bAt, q = aAt;
+    for (int end = bAt + (depth & -4) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 4 * PANEL, q += 4 * 1) {
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + k + 0 * StagedProduct.STRIDE]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
         VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + k + 1 * StagedProduct.STRIDE]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
         VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + k + 2 * StagedProduct.STRIDE]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
         VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + k + 3 * StagedProduct.STRIDE]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
         VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + k + 4 * StagedProduct.STRIDE]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
         VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + k + 5 * StagedProduct.STRIDE]);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 5 * StagedProduct.STRIDE]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
         VarHandle.acquireFence();
       }
       {
-        FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
-        FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 0 * StagedProduct.STRIDE]);
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 0 * StagedProduct.STRIDE]);
         c0_0 = x0.fma(b0, c0_0);
         c0_1 = x0.fma(b1, c0_1);
         VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 1 * StagedProduct.STRIDE]);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 1 * StagedProduct.STRIDE]);
         c1_0 = x1.fma(b0, c1_0);
         c1_1 = x1.fma(b1, c1_1);
         VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 2 * StagedProduct.STRIDE]);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 2 * StagedProduct.STRIDE]);
         c2_0 = x2.fma(b0, c2_0);
         c2_1 = x2.fma(b1, c2_1);
         VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 3 * StagedProduct.STRIDE]);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 3 * StagedProduct.STRIDE]);
         c3_0 = x3.fma(b0, c3_0);
         c3_1 = x3.fma(b1, c3_1);
         VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 4 * StagedProduct.STRIDE]);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 4 * StagedProduct.STRIDE]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
         VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + (k + 1) + 5 * StagedProduct.STRIDE]);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * 1) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 5 * StagedProduct.STRIDE]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
       }
@@ -1832,7 +2133,7 @@ final class Tiles {
 
   static void across1x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 1) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 1) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector c0_0 = s0;
       FloatVector c0_1 = s0;
@@ -1874,7 +2175,7 @@ final class Tiles {
 
   static void across2x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 2) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 2) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector c0_0 = s0;
@@ -1932,7 +2233,7 @@ final class Tiles {
 
   static void across3x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 3) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 3) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2006,7 +2307,7 @@ final class Tiles {
 
   static void across4x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 4) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 4) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2096,7 +2397,7 @@ final class Tiles {
 
   static void across5x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 5) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 5) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2202,7 +2503,7 @@ final class Tiles {
 
   static void across6x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 6) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 6) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2324,7 +2625,7 @@ final class Tiles {
 
   static void across7x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 7) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 7) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
@@ -2462,7 +2763,7 @@ final class Tiles {
 
   static void across8x2(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
     assert rows >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int row = 0; (row - rows) >> 31 != 0; row += 8) {
+    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 8) {
       FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
       FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
       FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);

@@ -9,7 +9,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void sigmoid(float[] in, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.abs();
       FloatVector v2 = v1.neg();
@@ -52,7 +52,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void tanh(float[] in, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0;
       FloatVector v2 = v1.mul(v1);
@@ -135,7 +135,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void elu(float[] in, float alpha, float gain, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -20f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -20f)));
       FloatVector v2 = v1.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
@@ -163,7 +163,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void eluBack(float[] sums, float alpha, float gain, float[] deltas, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.fma(FloatVector.broadcast(FLOATS, 1.44269502f), FloatVector.broadcast(FLOATS, 12583039f));
       FloatVector v2 = v1.sub(FloatVector.broadcast(FLOATS, 12583039f));
@@ -192,7 +192,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void silu(float[] in, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.abs();
       FloatVector v2 = v1.neg();
@@ -223,7 +223,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void siluBack(float[] sums, float[] deltas, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.abs();
       FloatVector v2 = v1.neg();
@@ -258,7 +258,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void gelu(float[] in, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.mul(v0);
       FloatVector v2 = v1.mul(FloatVector.broadcast(FLOATS, -0.5f));
@@ -300,7 +300,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void geluBack(float[] sums, float[] deltas, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.mul(v0);
       FloatVector v2 = v1.mul(FloatVector.broadcast(FLOATS, -0.5f));
@@ -345,7 +345,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void geluTanh(float[] in, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.mul(v0);
       FloatVector v2 = FloatVector.broadcast(FLOATS, 0.0713548139f).fma(v1, FloatVector.broadcast(FLOATS, 1.59576917f));
@@ -379,7 +379,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void geluTanhBack(float[] sums, float[] deltas, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, -12f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, -12f)));
       FloatVector v2 = v1.blend(FloatVector.broadcast(FLOATS, 12f), v1.compare(VectorOperators.GT, FloatVector.broadcast(FLOATS, 12f)));
@@ -422,7 +422,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void softplus(float[] in, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = v0.blend(FloatVector.broadcast(FLOATS, 0f), v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 0f)));
       FloatVector v2 = v0.abs();
@@ -460,7 +460,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void softplusBack(float[] sums, float[] deltas, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.abs();
       FloatVector v2 = v1.neg();
@@ -505,7 +505,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void expBelow(float[] in, float[] top, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, top, i);
       FloatVector v2 = v0.sub(v1);
@@ -566,7 +566,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void huber(float[] outputs, float[] targets, float limit, float scale, float[] deltas, float[] terms, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       FloatVector v1 = FloatVector.fromArray(FLOATS, targets, i);
       FloatVector v2 = v0.sub(v1);
@@ -599,7 +599,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void binaryCrossEntropy(float[] sums, float[] targets, float[] terms, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, sums, i);
       FloatVector v1 = v0.neg();
       FloatVector v2 = FloatVector.fromArray(FLOATS, targets, i);
@@ -653,7 +653,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void logarithm(float[] values, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, values, i);
       IntVector v1 = v0.reinterpretAsInts();
       IntVector v2 = v1.add(IntVector.broadcast(INTS, 0x4afb0d));
@@ -686,7 +686,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void signError(float[] outputs, float[] targets, float scale, float[] deltas, float[] terms, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, outputs, i);
       VectorMask<Float> v1 = v0.compare(VectorOperators.EQ, v0);
       FloatVector v2 = v0.blend(FloatVector.broadcast(FLOATS, 1f), v1);
@@ -883,7 +883,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void dropout(float[] in, int first, int key, float share, float gain, float[] out, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, in, i);
       IntVector v1 = IntVector.fromArray(INTS, IOTA, 0).add(i);
       IntVector v2 = v1.add(IntVector.broadcast(INTS, first));
@@ -1016,7 +1016,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void exp(float[] a, int aAt, float[] out, int outAt, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       VectorMask<Float> v1 = FloatVector.broadcast(FLOATS, 88f).compare(VectorOperators.LT, v0);
       FloatVector v2 = v0.add(FloatVector.broadcast(FLOATS, -1f));
@@ -1046,7 +1046,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void log(float[] a, int aAt, float[] out, int outAt, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       VectorMask<Float> v1 = v0.compare(VectorOperators.LT, FloatVector.broadcast(FLOATS, 1.17549435E-38f));
       FloatVector v2 = v0.mul(FloatVector.broadcast(FLOATS, 8388608f));
@@ -1102,7 +1102,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void erf(float[] a, int aAt, float[] out, int outAt, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = v0.mul(FloatVector.broadcast(FLOATS, 1.41421354f));
       FloatVector v2 = v1.mul(v1);
@@ -1156,7 +1156,7 @@ abstract class VectorFormulas implements Formulas {
   @Override
   public final void truncate(float[] a, int aAt, float[] out, int outAt, int count) {
     assert count >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    for (int i = 0; (i - count) >> 31 != 0; i += LANES) {
+    for (int i = 0; Integer.compareUnsigned(i, count) < 0; i += LANES) {
       FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + i);
       FloatVector v1 = v0.abs();
       FloatVector v2 = v1.add(FloatVector.broadcast(FLOATS, 8388608f));

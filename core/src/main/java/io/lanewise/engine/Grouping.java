@@ -26,7 +26,7 @@ final class Grouping {
   private double usual;
 
   /** For kernels with so many lanes; with 1, nothing gains. */
-  Grouping(List<Step> steps, int lanes, boolean fewRegisters) {
+  Grouping(List<Step> steps, int lanes) {
     this.steps = steps;
     readers = new int[steps.size() + 1];
     across = new boolean[steps.size()];
@@ -37,7 +37,7 @@ final class Grouping {
     }
     for (int last = steps.size() - 1; last >= 0; last--) {
       if (steps.get(last) instanceof Step.Dense) {
-        last = chooseRun(last, lanes, fewRegisters);
+        last = chooseRun(last, lanes);
       }
     }
     for (Step step : steps) {
@@ -77,7 +77,7 @@ final class Grouping {
   }
 
   /** Marks the run of layers ending at {@code last} that saves most, and returns its first. */
-  private int chooseRun(int last, int lanes, boolean fewRegisters) {
+  private int chooseRun(int last, int lanes) {
     double saving = -Across.turningCost(lanes, steps.get(last).width());
     double most = 0;
     int best = last + 1;
@@ -85,9 +85,7 @@ final class Grouping {
         first == last || (isLink(first + 1) && last - first < LONGEST_RUN);
         first--) {
       Step.Dense dense = (Step.Dense) steps.get(first);
-      saving +=
-          Across.saving(
-              lanes, fewRegisters, dense.inputs(), dense.width(), mayHaveZeros(dense.source()));
+      saving += Across.saving(lanes, dense.inputs(), dense.width(), mayHaveZeros(dense.source()));
       double net = saving - Across.turningCost(lanes, dense.inputs());
       if (net > most) {
         most = net;

@@ -86,9 +86,8 @@ public final class Plan {
     bufferOf = new int[widths.length];
     bufferWidths = assignBuffers(lastReader);
     blockRows = chooseBlockRows();
-    ungrouped = new Grouping(this.steps, 1, false);
-    Kernels kernels = Selection.kernels(Selection.VECTOR);
-    grouping = new Grouping(this.steps, kernels.lanes(), kernels.hasFewRegisters());
+    ungrouped = new Grouping(this.steps, 1);
+    grouping = new Grouping(this.steps, Selection.kernels(Selection.VECTOR).lanes());
   }
 
   /** Returns {@code width} if a value may be that wide. */

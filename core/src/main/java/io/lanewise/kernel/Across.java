@@ -19,9 +19,6 @@ public final class Across {
 
   private static final int NEAR_VALUES = 8 * 1024;
 
-  /** The time of an FMA in the low tile for 16 registers, as a multiple of a staged one's. */
-  private static final double LOW_TILE_COST = 1.2;
-
   private Across() {}
 
   /** The rows in a group. */
@@ -75,14 +72,12 @@ public final class Across {
   }
 
   /** The time that it saves in this form, in the same unit. It may be negative. */
-  public static double saving(
-      int lanes, boolean fewRegisters, int inputs, int outputs, boolean mayHaveZeros) {
+  public static double saving(int lanes, int inputs, int outputs, boolean mayHaveZeros) {
     int most = mayHaveZeros || lanes < Kernels.SLACK ? FEW_WEIGHTS : MOST_WEIGHTS;
     if (lanes == 1 || (long) inputs * outputs > most) {
       return Double.NEGATIVE_INFINITY;
     }
-    double each = fewRegisters && StagedProduct.suits(inputs, outputs) ? LOW_TILE_COST : 1;
-    return usualCost(lanes, inputs, outputs) - each * (inputs + 2) * Math.max(outputs, 4) / lanes;
+    return usualCost(lanes, inputs, outputs) - (inputs + 2.0) * Math.max(outputs, 4) / lanes;
   }
 
   /** The time to enter or leave this form, in the same unit. One column is both forms at once. */

@@ -42,7 +42,7 @@ public final class Drill implements Runnable {
     this.kernels = kernels;
     lanes = kernels.lanes();
     panel = kernels.panelWidth();
-    products = new Products(kernels, DEPTH + 1, 1);
+    products = new Products(kernels, DEPTH + 3, 1);
     Arrays.fill(ones, 1);
   }
 
@@ -63,8 +63,9 @@ public final class Drill implements Runnable {
         }
       }
     }
-    if (StagedProduct.pays(kernels, mostRows, inputs, outputs) && isNew("staged", floor)) {
-      Weights w = new Weights(DEPTH, panel, panel);
+    if (StagedProduct.pays(kernels, mostRows, inputs, outputs)
+        && isNew("staged", depthLike(inputs), floor)) {
+      Weights w = new Weights(depthLike(inputs), panel, panel);
       StagedProduct product = new StagedProduct();
       exercises.add(() -> product.forward(w, ones, 0, STAGED_ROWS, floor, out));
     }
@@ -170,9 +171,9 @@ public final class Drill implements Runnable {
     }
   }
 
-  /** Some tiles take two steps at a time, so an odd depth stays odd. */
+  /** Some tiles take two or four steps at a time, so a depth keeps its remainder. */
   private static int depthLike(int inputs) {
-    return Math.min(inputs, DEPTH + inputs % 2);
+    return Math.min(inputs, DEPTH + inputs % 4);
   }
 
   private boolean isNew(Object... exercise) {

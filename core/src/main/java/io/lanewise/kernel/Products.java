@@ -101,7 +101,7 @@ public final class Products {
     boolean cached = w.inputs <= CACHED_WEIGHTS / w.panelWidth;
     int end = cached ? kernels.multiplyPairs(w, in, inAt, rows, floor, out) : w.outputs;
     boolean stages = StagedProduct.pays(kernels, rows, w.inputs, w.outputs);
-    int first = stages ? StagedProduct.width(w) : 0;
+    int first = stages ? w.outputs & -w.panelWidth : 0;
     for (int column = (end - 1) & -w.panelWidth; column >= first; column -= w.panelWidth) {
       int width = w.widthAt(column);
       // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.

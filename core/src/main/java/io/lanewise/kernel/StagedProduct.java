@@ -6,7 +6,7 @@ package io.lanewise.kernel;
  *
  * <p>A tile that reads A in place takes 37 instructions for 12 FMAs, so it falls behind whenever
  * another thread shares the core. Here rows of A are first copied a constant distance apart, which
- * makes their addresses free: 25 instructions.
+ * makes their addresses free: 26 instructions.
  */
 final class StagedProduct {
   /** From here on, any number of rows is a sum of fives and sixes. */
@@ -32,26 +32,16 @@ final class StagedProduct {
   private final float[] staged = Kernels.buffer(MOST_ROWS * STRIDE);
 
   static boolean pays(Kernels kernels, int rows, int inputs, int outputs) {
-    return kernels.hasFewRegisters() && rows >= LEAST_ROWS && suits(inputs, outputs);
-  }
-
-  static boolean suits(int inputs, int outputs) {
-    return inputs >= LEAST_INPUTS
+    return kernels.hasFewRegisters()
+        && rows >= LEAST_ROWS
+        && inputs >= LEAST_INPUTS
         && outputs >= LEAST_OUTPUTS
         && (long) inputs * outputs <= MOST_WEIGHTS;
   }
 
-  /**
-   * The outputs that it covers. A tile takes two inputs a turn, so an odd count is padded with a
-   * zero, which must meet a weight of the next panel and not junk.
-   */
-  static int width(Weights w) {
-    return w.inputs % 2 == 0 ? w.outputs & -w.panelWidth : w.lastColumn();
-  }
-
-  /** As {@link Products#forward}, for the first {@link #width} outputs. */
+  /** As {@link Products#forward}, but a ragged last panel is left out. */
   void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
-    int step = Products.roundUp(Products.evenPart(w.inputs, DEPTH), 2);
+    int step = Products.roundUp(Products.evenPart(w.inputs, DEPTH), 4);
     for (int row = 0, count; row < rows; row += count) {
       count = Products.evenPart(rows - row, MOST_ROWS);
       for (int k = 0; k < w.inputs; k += step) {
@@ -65,17 +55,15 @@ final class StagedProduct {
   /** Adds inputs {@code k} to {@code k + depth} of some rows to their sums. */
   private void addPiece(
       Weights w, int k, int depth, float[] a, int aAt, int rows, float floor, float[] c, int cAt) {
-    int width = width(w);
     int tiles = (rows + TALLEST - 1) / TALLEST;
     int tallRows = TALLEST * (rows - (TALLEST - 1) * tiles);
-    for (int column = 0; column < width; column += w.panelWidth) {
+    for (int column = 0; column <= w.outputs - w.panelWidth; column += w.panelWidth) {
       int weightsAt = w.panelAt(column) + k * w.panelWidth;
       for (int row = 0, height; row < rows; row += height) {
         height = row < tallRows ? TALLEST : TALLEST - 1;
         // Copying between tiles lets the processor fetch the next rows meanwhile.
         for (int i = row; column == 0 && i < row + height; i++) {
           System.arraycopy(a, aAt + i * w.inputs, staged, i * STRIDE, depth);
-          staged[i * STRIDE + depth] = 0;
         }
         int to = cAt + row * w.outputs + column;
         Tiles.staged(

@@ -155,6 +155,10 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float floor,
       float[] c,
       int cAt) {
+    if (!MANY_REGISTERS && rows == PANEL) {
+      Tiles.full4x2(a, aAt, depth, b, bAt, biasAt, floor, c, cAt);
+      return;
+    }
     int height = MANY_REGISTERS ? 8 : 4;
     // A tile of under four rows waits on its FMAs, so it shares rows with the one before.
     int rest =

@@ -40,7 +40,7 @@ public final class Generator {
    * access before such a loop and split it in three, which costs more than a few long turns do.
    */
   static String uncounted(String index, String end) {
-    return "(%s - %s) >> 31 != 0".formatted(index, end);
+    return "Integer.compareUnsigned(%s, %s) < 0".formatted(index, end);
   }
 
   static Map<String, String> files() {

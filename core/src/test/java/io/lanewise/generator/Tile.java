@@ -18,7 +18,7 @@ final class Tile {
     JOINED("Weights w, int column, float[] a, int aAt, float floor, float[] c, int cAt"),
     /** Any start; rows after {@code last} repeat that one. */
     PART("int last, int startStride, " + WHOLE.parameters),
-    /** Any start; the rows of A are a constant distance apart. The depth is rounded up to even. */
+    /** Any start; the rows of A are a constant distance apart. */
     STAGED(
         "int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride,"
             + " int depth, float[] a, int aAt, float[] b, int bAt"),
@@ -32,6 +32,8 @@ final class Tile {
     ACROSS(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt,"
             + " float floor, float[] c, int cAt"),
+    /** As across, for a full panel of weights. */
+    FULL(ACROSS.parameters.replace(" int aStride, int rows,", "")),
     /** One row, over the listed values of A alone and several panels; the last may be narrow. */
     LISTED(
         "float[] a, int aAt, int[] list, int count, float[] b, int bAt, int bStride,"
@@ -72,7 +74,8 @@ final class Tile {
       case STAGED -> tile.staged();
       case TRANSPOSED -> tile.transposed(false);
       case PACKED -> tile.transposed(true);
-      case ACROSS -> tile.across();
+      case ACROSS -> tile.across(false);
+      case FULL -> tile.across(true);
       case LISTED -> tile.listed();
       case ROW -> tile.row();
       case MARKED -> tile.marked();
@@ -100,7 +103,7 @@ final class Tile {
   private void staged() {
     add("int s{r} = startAt + {r} * startStride;");
     add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
-    pairs("0", "bAt + {k} * PANEL + {v} * LANES", "aAt + {k} + {r} * StagedProduct.STRIDE", true);
+    loopInFours("aAt", "1", "StagedProduct.STRIDE");
     add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
   }
@@ -148,12 +151,16 @@ final class Tile {
     add("}");
   }
 
-  private void across() {
-    add(Generator.outOfLine("rows"));
+  private void across(boolean full) {
+    add(full ? "int rows = PANEL;" : Generator.outOfLine("rows"));
     overRows();
     add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
     add("FloatVector c{r}_{v} = s{r};");
-    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}", false);
+    if (full) {
+      loopInFours("aAt + row", "PANEL", "1");
+    } else {
+      loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}", false);
+    }
     add("int o = cAt + row * PANEL;");
     storeFloored("o + {r} * PANEL");
     add("}");
@@ -244,14 +251,30 @@ final class Tile {
     add("if ((depth & 1) != 0) {");
     step(inB.replace("{k}", "0"), inA.replace("{k}", "0"));
     add("}");
-    pairs("depth & 1", inB, inA, fenced);
-  }
-
-  private void pairs(String first, String inB, String inA, boolean fenced) {
-    add("for (int k = " + first + "; k < depth; k += 2) {");
+    add("for (int k = depth & 1; k < depth; k += 2) {");
     step(inB.replace("{k}", "k"), inA.replace("{k}", "k"), fenced ? rows : 0);
     step(inB.replace("{k}", "(k + 1)"), inA.replace("{k}", "(k + 1)"), fenced ? rows - 1 : 0);
     add("}");
+  }
+
+  /**
+   * For constant strides. In a loop that is not counted, C2 checks only the first and last index of
+   * a turn. Before a counted one it would check each, which costs as much as a shallow tile.
+   */
+  private void loopInFours(String firstInA, String stepInA, String rowInA) {
+    add("int p = bAt, q = " + firstInA + ";");
+    for (int steps : new int[] {4, 1}) {
+      add(
+          "for (int end = bAt + (depth & -%1$s) * PANEL; %2$s; p += %1$s * PANEL, q += %1$s * %3$s) {"
+              .formatted(steps, Generator.uncounted("p", "end"), stepInA));
+      for (int k = 0; k < steps; k++) {
+        step(
+            "p + %s * PANEL + {v} * LANES".formatted(k),
+            "q + %s * %s + {r} * %s".formatted(k, stepInA, rowInA),
+            k < steps - 1 ? rows : rows - 1);
+      }
+      add("}");
+    }
   }
 
   private void step(String inB, String inA) {

@@ -15,6 +15,7 @@ final class TileTable {
                 Tile.method(Kind.TRANSPOSED, 8, 2),
                 Tile.method(Kind.TRANSPOSED, 12, 2),
                 Tile.method(Kind.PACKED, 6, 2),
+                Tile.method(Kind.FULL, 4, 2),
                 Tile.method(Kind.TRANSPOSED, 8, 1)));
     methods.add(family(Kind.WHOLE, "4x2 5x2 6x2 7x2 8x1"));
     methods.add(family(Kind.PART, "3x2 4x1 6x2 8x1"));
