@@ -6,7 +6,7 @@ package io.lanewise.kernel;
  *
  * <p>A tile that reads A in place takes 37 instructions for 12 FMAs, so it falls behind whenever
  * another thread shares the core. Here rows of A are first copied a constant distance apart, which
- * makes their addresses free: 26 instructions.
+ * makes their addresses free: 25 instructions.
  */
 final class StagedProduct {
   /** From here on, any number of rows is a sum of fives and sixes. */
