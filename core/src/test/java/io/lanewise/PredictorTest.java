@@ -85,6 +85,22 @@ class PredictorTest {
   }
 
   @Test
+  void blocksWithAndWithoutZerosMayAlternate() {
+    for (int hidden : new int[] {50, 100, 115, 200}) {
+      Network network = Samples.network(random, Activation.RELU, 90, hidden, 37, 1);
+      Predictor predictor = network.predictor();
+      for (double zeros : new double[] {0, 0.95, 0, 0.7}) {
+        for (int rows : new int[] {31, 32, 400}) {
+          float[] x = Samples.normal(random, rows * 90, zeros);
+          float[] y = new float[rows];
+          predictor.predict(x, 0, y, 0, rows);
+          assertSameBits(Samples.predict(network, Backend.SCALAR, x), y);
+        }
+      }
+    }
+  }
+
+  @Test
   void nanStaysInItsRow() {
     for (int width = 1; width <= 65; width++) {
       Network network = Samples.network(random, Activation.RELU, width, width, 2);

@@ -310,145 +310,567 @@ final class Tiles {
     }
   }
 
-  static void full4x2(float[] a, int aAt, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
-    int rows = PANEL;
-    for (int row = 0; Integer.compareUnsigned(row, rows) < 0; row += 4) {
-      FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + row + 0]);
-      FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + row + 1]);
-      FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + row + 2]);
-      FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + row + 3]);
-      FloatVector c0_0 = s0;
-      FloatVector c0_1 = s0;
-      FloatVector c1_0 = s1;
-      FloatVector c1_1 = s1;
-      FloatVector c2_0 = s2;
-      FloatVector c2_1 = s2;
-      FloatVector c3_0 = s3;
-      FloatVector c3_1 = s3;
-      int p = bAt, q = aAt + row;
-      for (int end = bAt + (depth & -4) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 4 * PANEL, q += 4 * PANEL) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          VarHandle.acquireFence();
-        }
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          VarHandle.acquireFence();
-        }
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          VarHandle.acquireFence();
-        }
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-        }
+  static void full5x2(float[] a, int aAt, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + 0]);
+    FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + 1]);
+    FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + 2]);
+    FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + 3]);
+    FloatVector s4 = FloatVector.broadcast(FLOATS, a[biasAt + 4]);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s0;
+    FloatVector c1_0 = s1;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s2;
+    FloatVector c2_1 = s2;
+    FloatVector c3_0 = s3;
+    FloatVector c3_1 = s3;
+    FloatVector c4_0 = s4;
+    FloatVector c4_1 = s4;
+    int p = bAt, q = aAt;
+    for (int end = bAt + (depth & -8) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 8 * PANEL, q += 8 * PANEL) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
       }
-      for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * PANEL) {
-        {
-          FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
-          FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-        }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
       }
-      int o = cAt + row * PANEL;
-      if (floor != Products.NO_FLOOR) {
-        FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
-        c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
-        c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
-        c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
-        c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
-        c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
-        c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
-        c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
-        c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
       }
-      c0_0.intoArray(c, o + 0 * PANEL + 0 * LANES);
-      c0_1.intoArray(c, o + 0 * PANEL + 1 * LANES);
-      c1_0.intoArray(c, o + 1 * PANEL + 0 * LANES);
-      c1_1.intoArray(c, o + 1 * PANEL + 1 * LANES);
-      c2_0.intoArray(c, o + 2 * PANEL + 0 * LANES);
-      c2_1.intoArray(c, o + 2 * PANEL + 1 * LANES);
-      c3_0.intoArray(c, o + 3 * PANEL + 0 * LANES);
-      c3_1.intoArray(c, o + 3 * PANEL + 1 * LANES);
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
     }
+    for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * PANEL) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, cAt + 0 * PANEL + 0 * LANES);
+    c0_1.intoArray(c, cAt + 0 * PANEL + 1 * LANES);
+    c1_0.intoArray(c, cAt + 1 * PANEL + 0 * LANES);
+    c1_1.intoArray(c, cAt + 1 * PANEL + 1 * LANES);
+    c2_0.intoArray(c, cAt + 2 * PANEL + 0 * LANES);
+    c2_1.intoArray(c, cAt + 2 * PANEL + 1 * LANES);
+    c3_0.intoArray(c, cAt + 3 * PANEL + 0 * LANES);
+    c3_1.intoArray(c, cAt + 3 * PANEL + 1 * LANES);
+    c4_0.intoArray(c, cAt + 4 * PANEL + 0 * LANES);
+    c4_1.intoArray(c, cAt + 4 * PANEL + 1 * LANES);
+  }
+
+  static void full6x2(float[] a, int aAt, int depth, float[] b, int bAt, int biasAt, float floor, float[] c, int cAt) {
+    FloatVector s0 = FloatVector.broadcast(FLOATS, a[biasAt + 0]);
+    FloatVector s1 = FloatVector.broadcast(FLOATS, a[biasAt + 1]);
+    FloatVector s2 = FloatVector.broadcast(FLOATS, a[biasAt + 2]);
+    FloatVector s3 = FloatVector.broadcast(FLOATS, a[biasAt + 3]);
+    FloatVector s4 = FloatVector.broadcast(FLOATS, a[biasAt + 4]);
+    FloatVector s5 = FloatVector.broadcast(FLOATS, a[biasAt + 5]);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s0;
+    FloatVector c1_0 = s1;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s2;
+    FloatVector c2_1 = s2;
+    FloatVector c3_0 = s3;
+    FloatVector c3_1 = s3;
+    FloatVector c4_0 = s4;
+    FloatVector c4_1 = s4;
+    FloatVector c5_0 = s5;
+    FloatVector c5_1 = s5;
+    int p = bAt, q = aAt;
+    for (int end = bAt + (depth & -8) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 8 * PANEL, q += 8 * PANEL) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * PANEL) {
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 5 * 1]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+      }
+    }
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+      c5_0 = c5_0.blend(low, c5_0.compare(VectorOperators.LT, low));
+      c5_1 = c5_1.blend(low, c5_1.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, cAt + 0 * PANEL + 0 * LANES);
+    c0_1.intoArray(c, cAt + 0 * PANEL + 1 * LANES);
+    c1_0.intoArray(c, cAt + 1 * PANEL + 0 * LANES);
+    c1_1.intoArray(c, cAt + 1 * PANEL + 1 * LANES);
+    c2_0.intoArray(c, cAt + 2 * PANEL + 0 * LANES);
+    c2_1.intoArray(c, cAt + 2 * PANEL + 1 * LANES);
+    c3_0.intoArray(c, cAt + 3 * PANEL + 0 * LANES);
+    c3_1.intoArray(c, cAt + 3 * PANEL + 1 * LANES);
+    c4_0.intoArray(c, cAt + 4 * PANEL + 0 * LANES);
+    c4_1.intoArray(c, cAt + 4 * PANEL + 1 * LANES);
+    c5_0.intoArray(c, cAt + 5 * PANEL + 0 * LANES);
+    c5_1.intoArray(c, cAt + 5 * PANEL + 1 * LANES);
   }
 
   static void transposed8x1(float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride, float[] c, int cAt, int cStride) {
@@ -1109,6 +1531,536 @@ final class Tiles {
     }
   }
 
+  static void direct4x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+    int s0 = startAt + 0 * startStride;
+    int s1 = startAt + 1 * startStride;
+    int s2 = startAt + 2 * startStride;
+    int s3 = startAt + 3 * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    int p = bAt;
+    int a0 = aAt + 0 * aStride - 8;
+    int a1 = aAt + 1 * aStride - 8;
+    int a2 = aAt + 2 * aStride - 8;
+    int a3 = aAt + 3 * aStride - 8;
+    for (int end = bAt + (depth & -8) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 8 * PANEL) {
+      a0 = (a0 + 8) & Integer.MAX_VALUE;
+      a1 = (a1 + 8) & Integer.MAX_VALUE;
+      a2 = (a2 + 8) & Integer.MAX_VALUE;
+      a3 = (a3 + 8) & Integer.MAX_VALUE;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+      }
+    }
+    a0 += 7;
+    a1 += 7;
+    a2 += 7;
+    a3 += 7;
+    for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL) {
+      a0 = (a0 + 1) & Integer.MAX_VALUE;
+      a1 = (a1 + 1) & Integer.MAX_VALUE;
+      a2 = (a2 + 1) & Integer.MAX_VALUE;
+      a3 = (a3 + 1) & Integer.MAX_VALUE;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+  }
+
+  static void direct5x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+    int s0 = startAt + 0 * startStride;
+    int s1 = startAt + 1 * startStride;
+    int s2 = startAt + 2 * startStride;
+    int s3 = startAt + 3 * startStride;
+    int s4 = startAt + 4 * startStride;
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
+    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
+    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
+    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
+    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
+    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
+    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
+    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
+    int p = bAt;
+    int a0 = aAt + 0 * aStride - 8;
+    int a1 = aAt + 1 * aStride - 8;
+    int a2 = aAt + 2 * aStride - 8;
+    int a3 = aAt + 3 * aStride - 8;
+    int a4 = aAt + 4 * aStride - 8;
+    for (int end = bAt + (depth & -8) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 8 * PANEL) {
+      a0 = (a0 + 8) & Integer.MAX_VALUE;
+      a1 = (a1 + 8) & Integer.MAX_VALUE;
+      a2 = (a2 + 8) & Integer.MAX_VALUE;
+      a3 = (a3 + 8) & Integer.MAX_VALUE;
+      a4 = (a4 + 8) & Integer.MAX_VALUE;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 1]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 2]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 3]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 4]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 5]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 6]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 7]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    a0 += 7;
+    a1 += 7;
+    a2 += 7;
+    a3 += 7;
+    a4 += 7;
+    for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL) {
+      a0 = (a0 + 1) & Integer.MAX_VALUE;
+      a1 = (a1 + 1) & Integer.MAX_VALUE;
+      a2 = (a2 + 1) & Integer.MAX_VALUE;
+      a3 = (a3 + 1) & Integer.MAX_VALUE;
+      a4 = (a4 + 1) & Integer.MAX_VALUE;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    int o4 = cAt + 4 * cStride;
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c4_0 = c4_0.blend(low, c4_0.compare(VectorOperators.LT, low));
+      c4_1 = c4_1.blend(low, c4_1.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c4_0.intoArray(c, o4 + 0 * LANES);
+    c4_1.intoArray(c, o4 + 1 * LANES);
+  }
+
+  static void direct(int height, int vectors, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+    switch (16 * height + vectors) {
+      case 16 * 4 + 2 -> { direct4x2(startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
+      case 16 * 5 + 2 -> { direct5x2(startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
+      default -> throw new AssertionError();
+    }
+  }
+
   static void staged5x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, float[] b, int bAt) {
     int s0 = startAt + 0 * startStride;
     int s1 = startAt + 1 * startStride;
@@ -1126,7 +2078,7 @@ final class Tiles {
     FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
     FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
     int p = bAt, q = aAt;
-    for (int end = bAt + (depth & -4) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 4 * PANEL, q += 4 * 1) {
+    for (int end = bAt + (depth & -8) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 8 * PANEL, q += 8 * 1) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
@@ -1221,6 +2173,102 @@ final class Tiles {
         FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]);
         c4_0 = x4.fma(b0, c4_0);
         c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
       }
     }
     for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * 1) {
@@ -1298,7 +2346,7 @@ final class Tiles {
     FloatVector c5_0 = FloatVector.fromArray(FLOATS, start, s5 + 0 * LANES);
     FloatVector c5_1 = FloatVector.fromArray(FLOATS, start, s5 + 1 * LANES);
     int p = bAt, q = aAt;
-    for (int end = bAt + (depth & -4) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 4 * PANEL, q += 4 * 1) {
+    for (int end = bAt + (depth & -8) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 8 * PANEL, q += 8 * 1) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
@@ -1407,6 +2455,118 @@ final class Tiles {
         c4_1 = x4.fma(b1, c4_1);
         VarHandle.acquireFence();
         FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 5 * StagedProduct.STRIDE]);
+        c5_0 = x5.fma(b0, c5_0);
+        c5_1 = x5.fma(b1, c5_1);
+        VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 0 * StagedProduct.STRIDE]);
+        c0_0 = x0.fma(b0, c0_0);
+        c0_1 = x0.fma(b1, c0_1);
+        VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 1 * StagedProduct.STRIDE]);
+        c1_0 = x1.fma(b0, c1_0);
+        c1_1 = x1.fma(b1, c1_1);
+        VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 2 * StagedProduct.STRIDE]);
+        c2_0 = x2.fma(b0, c2_0);
+        c2_1 = x2.fma(b1, c2_1);
+        VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 3 * StagedProduct.STRIDE]);
+        c3_0 = x3.fma(b0, c3_0);
+        c3_1 = x3.fma(b1, c3_1);
+        VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 4 * StagedProduct.STRIDE]);
+        c4_0 = x4.fma(b0, c4_0);
+        c4_1 = x4.fma(b1, c4_1);
+        VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 5 * StagedProduct.STRIDE]);
         c5_0 = x5.fma(b0, c5_0);
         c5_1 = x5.fma(b1, c5_1);
       }
@@ -3681,6 +4841,246 @@ final class Tiles {
     c0_9.intoArray(own, cAt + 9 * LANES);
   }
 
+  static void marked1x11(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    FloatVector c0_9 = FloatVector.fromArray(FLOATS, own, startAt + 9 * LANES);
+    FloatVector c0_10 = FloatVector.fromArray(FLOATS, own, startAt + 10 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (11 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+      c0_9 = x.fma(FloatVector.fromArray(FLOATS, own, p + 9 * LANES), c0_9);
+      c0_10 = x.fma(FloatVector.fromArray(FLOATS, own, p + 10 * LANES), c0_10);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+    c0_9.intoArray(own, cAt + 9 * LANES);
+    c0_10.intoArray(own, cAt + 10 * LANES);
+  }
+
+  static void marked1x12(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    FloatVector c0_9 = FloatVector.fromArray(FLOATS, own, startAt + 9 * LANES);
+    FloatVector c0_10 = FloatVector.fromArray(FLOATS, own, startAt + 10 * LANES);
+    FloatVector c0_11 = FloatVector.fromArray(FLOATS, own, startAt + 11 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (12 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+      c0_9 = x.fma(FloatVector.fromArray(FLOATS, own, p + 9 * LANES), c0_9);
+      c0_10 = x.fma(FloatVector.fromArray(FLOATS, own, p + 10 * LANES), c0_10);
+      c0_11 = x.fma(FloatVector.fromArray(FLOATS, own, p + 11 * LANES), c0_11);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+    c0_9.intoArray(own, cAt + 9 * LANES);
+    c0_10.intoArray(own, cAt + 10 * LANES);
+    c0_11.intoArray(own, cAt + 11 * LANES);
+  }
+
+  static void marked1x13(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    FloatVector c0_9 = FloatVector.fromArray(FLOATS, own, startAt + 9 * LANES);
+    FloatVector c0_10 = FloatVector.fromArray(FLOATS, own, startAt + 10 * LANES);
+    FloatVector c0_11 = FloatVector.fromArray(FLOATS, own, startAt + 11 * LANES);
+    FloatVector c0_12 = FloatVector.fromArray(FLOATS, own, startAt + 12 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (13 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+      c0_9 = x.fma(FloatVector.fromArray(FLOATS, own, p + 9 * LANES), c0_9);
+      c0_10 = x.fma(FloatVector.fromArray(FLOATS, own, p + 10 * LANES), c0_10);
+      c0_11 = x.fma(FloatVector.fromArray(FLOATS, own, p + 11 * LANES), c0_11);
+      c0_12 = x.fma(FloatVector.fromArray(FLOATS, own, p + 12 * LANES), c0_12);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+    c0_9.intoArray(own, cAt + 9 * LANES);
+    c0_10.intoArray(own, cAt + 10 * LANES);
+    c0_11.intoArray(own, cAt + 11 * LANES);
+    c0_12.intoArray(own, cAt + 12 * LANES);
+  }
+
+  static void marked1x14(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    FloatVector c0_9 = FloatVector.fromArray(FLOATS, own, startAt + 9 * LANES);
+    FloatVector c0_10 = FloatVector.fromArray(FLOATS, own, startAt + 10 * LANES);
+    FloatVector c0_11 = FloatVector.fromArray(FLOATS, own, startAt + 11 * LANES);
+    FloatVector c0_12 = FloatVector.fromArray(FLOATS, own, startAt + 12 * LANES);
+    FloatVector c0_13 = FloatVector.fromArray(FLOATS, own, startAt + 13 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (14 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+      c0_9 = x.fma(FloatVector.fromArray(FLOATS, own, p + 9 * LANES), c0_9);
+      c0_10 = x.fma(FloatVector.fromArray(FLOATS, own, p + 10 * LANES), c0_10);
+      c0_11 = x.fma(FloatVector.fromArray(FLOATS, own, p + 11 * LANES), c0_11);
+      c0_12 = x.fma(FloatVector.fromArray(FLOATS, own, p + 12 * LANES), c0_12);
+      c0_13 = x.fma(FloatVector.fromArray(FLOATS, own, p + 13 * LANES), c0_13);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+    c0_9.intoArray(own, cAt + 9 * LANES);
+    c0_10.intoArray(own, cAt + 10 * LANES);
+    c0_11.intoArray(own, cAt + 11 * LANES);
+    c0_12.intoArray(own, cAt + 12 * LANES);
+    c0_13.intoArray(own, cAt + 13 * LANES);
+  }
+
+  static void marked1x15(float[] own, int aAt, long marks, int bAt, int startAt, int cAt) {
+    assert aAt >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    FloatVector c0_0 = FloatVector.fromArray(FLOATS, own, startAt + 0 * LANES);
+    FloatVector c0_1 = FloatVector.fromArray(FLOATS, own, startAt + 1 * LANES);
+    FloatVector c0_2 = FloatVector.fromArray(FLOATS, own, startAt + 2 * LANES);
+    FloatVector c0_3 = FloatVector.fromArray(FLOATS, own, startAt + 3 * LANES);
+    FloatVector c0_4 = FloatVector.fromArray(FLOATS, own, startAt + 4 * LANES);
+    FloatVector c0_5 = FloatVector.fromArray(FLOATS, own, startAt + 5 * LANES);
+    FloatVector c0_6 = FloatVector.fromArray(FLOATS, own, startAt + 6 * LANES);
+    FloatVector c0_7 = FloatVector.fromArray(FLOATS, own, startAt + 7 * LANES);
+    FloatVector c0_8 = FloatVector.fromArray(FLOATS, own, startAt + 8 * LANES);
+    FloatVector c0_9 = FloatVector.fromArray(FLOATS, own, startAt + 9 * LANES);
+    FloatVector c0_10 = FloatVector.fromArray(FLOATS, own, startAt + 10 * LANES);
+    FloatVector c0_11 = FloatVector.fromArray(FLOATS, own, startAt + 11 * LANES);
+    FloatVector c0_12 = FloatVector.fromArray(FLOATS, own, startAt + 12 * LANES);
+    FloatVector c0_13 = FloatVector.fromArray(FLOATS, own, startAt + 13 * LANES);
+    FloatVector c0_14 = FloatVector.fromArray(FLOATS, own, startAt + 14 * LANES);
+    for (int left = Long.bitCount(marks); left > 0; left--) {
+      int k = Long.numberOfTrailingZeros(marks), p = bAt + k * (15 * LANES);
+      marks &= marks - 1;
+      FloatVector x = FloatVector.broadcast(FLOATS, own[aAt + k]);
+      c0_0 = x.fma(FloatVector.fromArray(FLOATS, own, p + 0 * LANES), c0_0);
+      c0_1 = x.fma(FloatVector.fromArray(FLOATS, own, p + 1 * LANES), c0_1);
+      c0_2 = x.fma(FloatVector.fromArray(FLOATS, own, p + 2 * LANES), c0_2);
+      c0_3 = x.fma(FloatVector.fromArray(FLOATS, own, p + 3 * LANES), c0_3);
+      c0_4 = x.fma(FloatVector.fromArray(FLOATS, own, p + 4 * LANES), c0_4);
+      c0_5 = x.fma(FloatVector.fromArray(FLOATS, own, p + 5 * LANES), c0_5);
+      c0_6 = x.fma(FloatVector.fromArray(FLOATS, own, p + 6 * LANES), c0_6);
+      c0_7 = x.fma(FloatVector.fromArray(FLOATS, own, p + 7 * LANES), c0_7);
+      c0_8 = x.fma(FloatVector.fromArray(FLOATS, own, p + 8 * LANES), c0_8);
+      c0_9 = x.fma(FloatVector.fromArray(FLOATS, own, p + 9 * LANES), c0_9);
+      c0_10 = x.fma(FloatVector.fromArray(FLOATS, own, p + 10 * LANES), c0_10);
+      c0_11 = x.fma(FloatVector.fromArray(FLOATS, own, p + 11 * LANES), c0_11);
+      c0_12 = x.fma(FloatVector.fromArray(FLOATS, own, p + 12 * LANES), c0_12);
+      c0_13 = x.fma(FloatVector.fromArray(FLOATS, own, p + 13 * LANES), c0_13);
+      c0_14 = x.fma(FloatVector.fromArray(FLOATS, own, p + 14 * LANES), c0_14);
+    }
+    c0_0.intoArray(own, cAt + 0 * LANES);
+    c0_1.intoArray(own, cAt + 1 * LANES);
+    c0_2.intoArray(own, cAt + 2 * LANES);
+    c0_3.intoArray(own, cAt + 3 * LANES);
+    c0_4.intoArray(own, cAt + 4 * LANES);
+    c0_5.intoArray(own, cAt + 5 * LANES);
+    c0_6.intoArray(own, cAt + 6 * LANES);
+    c0_7.intoArray(own, cAt + 7 * LANES);
+    c0_8.intoArray(own, cAt + 8 * LANES);
+    c0_9.intoArray(own, cAt + 9 * LANES);
+    c0_10.intoArray(own, cAt + 10 * LANES);
+    c0_11.intoArray(own, cAt + 11 * LANES);
+    c0_12.intoArray(own, cAt + 12 * LANES);
+    c0_13.intoArray(own, cAt + 13 * LANES);
+    c0_14.intoArray(own, cAt + 14 * LANES);
+  }
+
   static void marked(int height, int vectors, float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt, int startAt, int startStride, int cAt) {
     switch (16 * height + vectors) {
       case 16 * 1 + 4 -> { for (int row = 0; row < rows; row++) marked1x4(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
@@ -3690,12 +5090,21 @@ final class Tiles {
       case 16 * 1 + 8 -> { for (int row = 0; row < rows; row++) marked1x8(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
       case 16 * 1 + 9 -> { for (int row = 0; row < rows; row++) marked1x9(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
       case 16 * 1 + 10 -> { for (int row = 0; row < rows; row++) marked1x10(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 11 -> { for (int row = 0; row < rows; row++) marked1x11(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 12 -> { for (int row = 0; row < rows; row++) marked1x12(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 13 -> { for (int row = 0; row < rows; row++) marked1x13(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 14 -> { for (int row = 0; row < rows; row++) marked1x14(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
+      case 16 * 1 + 15 -> { for (int row = 0; row < rows; row++) marked1x15(own, aAt + (first + row) * Long.SIZE, marks[first + row] & wanted, bAt, startAt + row * startStride, cAt + row * vectors * LANES); }
       default -> throw new AssertionError();
     }
   }
 
   static void square16(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
     assert aStride >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    VectorMask<Float> high0 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high1 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high2 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high3 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 3 * LANES).compare(VectorOperators.NE, 0f);
     FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
     FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
     FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
@@ -3712,108 +5121,103 @@ final class Tiles {
     FloatVector v13 = FloatVector.fromArray(FLOATS, a, aAt + 13 * aStride);
     FloatVector v14 = FloatVector.fromArray(FLOATS, a, aAt + 14 * aStride);
     FloatVector v15 = FloatVector.fromArray(FLOATS, a, aAt + 15 * aStride);
-    VectorMask<Float> high;
     FloatVector swapped;
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v1.blend(v0, high).rearrange(FLIP_BIT_0);
-    v0 = v0.blend(swapped, high);
-    v1 = swapped.blend(v1, high);
-    swapped = v3.blend(v2, high).rearrange(FLIP_BIT_0);
-    v2 = v2.blend(swapped, high);
-    v3 = swapped.blend(v3, high);
-    swapped = v5.blend(v4, high).rearrange(FLIP_BIT_0);
-    v4 = v4.blend(swapped, high);
-    v5 = swapped.blend(v5, high);
-    swapped = v7.blend(v6, high).rearrange(FLIP_BIT_0);
-    v6 = v6.blend(swapped, high);
-    v7 = swapped.blend(v7, high);
-    swapped = v9.blend(v8, high).rearrange(FLIP_BIT_0);
-    v8 = v8.blend(swapped, high);
-    v9 = swapped.blend(v9, high);
-    swapped = v11.blend(v10, high).rearrange(FLIP_BIT_0);
-    v10 = v10.blend(swapped, high);
-    v11 = swapped.blend(v11, high);
-    swapped = v13.blend(v12, high).rearrange(FLIP_BIT_0);
-    v12 = v12.blend(swapped, high);
-    v13 = swapped.blend(v13, high);
-    swapped = v15.blend(v14, high).rearrange(FLIP_BIT_0);
-    v14 = v14.blend(swapped, high);
-    v15 = swapped.blend(v15, high);
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v2.blend(v0, high).rearrange(FLIP_BIT_1);
-    v0 = v0.blend(swapped, high);
-    v2 = swapped.blend(v2, high);
-    swapped = v3.blend(v1, high).rearrange(FLIP_BIT_1);
-    v1 = v1.blend(swapped, high);
-    v3 = swapped.blend(v3, high);
-    swapped = v6.blend(v4, high).rearrange(FLIP_BIT_1);
-    v4 = v4.blend(swapped, high);
-    v6 = swapped.blend(v6, high);
-    swapped = v7.blend(v5, high).rearrange(FLIP_BIT_1);
-    v5 = v5.blend(swapped, high);
-    v7 = swapped.blend(v7, high);
-    swapped = v10.blend(v8, high).rearrange(FLIP_BIT_1);
-    v8 = v8.blend(swapped, high);
-    v10 = swapped.blend(v10, high);
-    swapped = v11.blend(v9, high).rearrange(FLIP_BIT_1);
-    v9 = v9.blend(swapped, high);
-    v11 = swapped.blend(v11, high);
-    swapped = v14.blend(v12, high).rearrange(FLIP_BIT_1);
-    v12 = v12.blend(swapped, high);
-    v14 = swapped.blend(v14, high);
-    swapped = v15.blend(v13, high).rearrange(FLIP_BIT_1);
-    v13 = v13.blend(swapped, high);
-    v15 = swapped.blend(v15, high);
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v4.blend(v0, high).rearrange(FLIP_BIT_2);
-    v0 = v0.blend(swapped, high);
-    v4 = swapped.blend(v4, high);
-    swapped = v5.blend(v1, high).rearrange(FLIP_BIT_2);
-    v1 = v1.blend(swapped, high);
-    v5 = swapped.blend(v5, high);
-    swapped = v6.blend(v2, high).rearrange(FLIP_BIT_2);
-    v2 = v2.blend(swapped, high);
-    v6 = swapped.blend(v6, high);
-    swapped = v7.blend(v3, high).rearrange(FLIP_BIT_2);
-    v3 = v3.blend(swapped, high);
-    v7 = swapped.blend(v7, high);
-    swapped = v12.blend(v8, high).rearrange(FLIP_BIT_2);
-    v8 = v8.blend(swapped, high);
-    v12 = swapped.blend(v12, high);
-    swapped = v13.blend(v9, high).rearrange(FLIP_BIT_2);
-    v9 = v9.blend(swapped, high);
-    v13 = swapped.blend(v13, high);
-    swapped = v14.blend(v10, high).rearrange(FLIP_BIT_2);
-    v10 = v10.blend(swapped, high);
-    v14 = swapped.blend(v14, high);
-    swapped = v15.blend(v11, high).rearrange(FLIP_BIT_2);
-    v11 = v11.blend(swapped, high);
-    v15 = swapped.blend(v15, high);
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 3 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v8.blend(v0, high).rearrange(FLIP_BIT_3);
-    v0 = v0.blend(swapped, high);
-    v8 = swapped.blend(v8, high);
-    swapped = v9.blend(v1, high).rearrange(FLIP_BIT_3);
-    v1 = v1.blend(swapped, high);
-    v9 = swapped.blend(v9, high);
-    swapped = v10.blend(v2, high).rearrange(FLIP_BIT_3);
-    v2 = v2.blend(swapped, high);
-    v10 = swapped.blend(v10, high);
-    swapped = v11.blend(v3, high).rearrange(FLIP_BIT_3);
-    v3 = v3.blend(swapped, high);
-    v11 = swapped.blend(v11, high);
-    swapped = v12.blend(v4, high).rearrange(FLIP_BIT_3);
-    v4 = v4.blend(swapped, high);
-    v12 = swapped.blend(v12, high);
-    swapped = v13.blend(v5, high).rearrange(FLIP_BIT_3);
-    v5 = v5.blend(swapped, high);
-    v13 = swapped.blend(v13, high);
-    swapped = v14.blend(v6, high).rearrange(FLIP_BIT_3);
-    v6 = v6.blend(swapped, high);
-    v14 = swapped.blend(v14, high);
-    swapped = v15.blend(v7, high).rearrange(FLIP_BIT_3);
-    v7 = v7.blend(swapped, high);
-    v15 = swapped.blend(v15, high);
+    swapped = v1.blend(v0, high0).rearrange(FLIP_BIT_0);
+    v0 = v0.blend(swapped, high0);
+    v1 = swapped.blend(v1, high0);
+    swapped = v3.blend(v2, high0).rearrange(FLIP_BIT_0);
+    v2 = v2.blend(swapped, high0);
+    v3 = swapped.blend(v3, high0);
+    swapped = v5.blend(v4, high0).rearrange(FLIP_BIT_0);
+    v4 = v4.blend(swapped, high0);
+    v5 = swapped.blend(v5, high0);
+    swapped = v7.blend(v6, high0).rearrange(FLIP_BIT_0);
+    v6 = v6.blend(swapped, high0);
+    v7 = swapped.blend(v7, high0);
+    swapped = v9.blend(v8, high0).rearrange(FLIP_BIT_0);
+    v8 = v8.blend(swapped, high0);
+    v9 = swapped.blend(v9, high0);
+    swapped = v11.blend(v10, high0).rearrange(FLIP_BIT_0);
+    v10 = v10.blend(swapped, high0);
+    v11 = swapped.blend(v11, high0);
+    swapped = v13.blend(v12, high0).rearrange(FLIP_BIT_0);
+    v12 = v12.blend(swapped, high0);
+    v13 = swapped.blend(v13, high0);
+    swapped = v15.blend(v14, high0).rearrange(FLIP_BIT_0);
+    v14 = v14.blend(swapped, high0);
+    v15 = swapped.blend(v15, high0);
+    swapped = v2.blend(v0, high1).rearrange(FLIP_BIT_1);
+    v0 = v0.blend(swapped, high1);
+    v2 = swapped.blend(v2, high1);
+    swapped = v3.blend(v1, high1).rearrange(FLIP_BIT_1);
+    v1 = v1.blend(swapped, high1);
+    v3 = swapped.blend(v3, high1);
+    swapped = v6.blend(v4, high1).rearrange(FLIP_BIT_1);
+    v4 = v4.blend(swapped, high1);
+    v6 = swapped.blend(v6, high1);
+    swapped = v7.blend(v5, high1).rearrange(FLIP_BIT_1);
+    v5 = v5.blend(swapped, high1);
+    v7 = swapped.blend(v7, high1);
+    swapped = v10.blend(v8, high1).rearrange(FLIP_BIT_1);
+    v8 = v8.blend(swapped, high1);
+    v10 = swapped.blend(v10, high1);
+    swapped = v11.blend(v9, high1).rearrange(FLIP_BIT_1);
+    v9 = v9.blend(swapped, high1);
+    v11 = swapped.blend(v11, high1);
+    swapped = v14.blend(v12, high1).rearrange(FLIP_BIT_1);
+    v12 = v12.blend(swapped, high1);
+    v14 = swapped.blend(v14, high1);
+    swapped = v15.blend(v13, high1).rearrange(FLIP_BIT_1);
+    v13 = v13.blend(swapped, high1);
+    v15 = swapped.blend(v15, high1);
+    swapped = v4.blend(v0, high2).rearrange(FLIP_BIT_2);
+    v0 = v0.blend(swapped, high2);
+    v4 = swapped.blend(v4, high2);
+    swapped = v5.blend(v1, high2).rearrange(FLIP_BIT_2);
+    v1 = v1.blend(swapped, high2);
+    v5 = swapped.blend(v5, high2);
+    swapped = v6.blend(v2, high2).rearrange(FLIP_BIT_2);
+    v2 = v2.blend(swapped, high2);
+    v6 = swapped.blend(v6, high2);
+    swapped = v7.blend(v3, high2).rearrange(FLIP_BIT_2);
+    v3 = v3.blend(swapped, high2);
+    v7 = swapped.blend(v7, high2);
+    swapped = v12.blend(v8, high2).rearrange(FLIP_BIT_2);
+    v8 = v8.blend(swapped, high2);
+    v12 = swapped.blend(v12, high2);
+    swapped = v13.blend(v9, high2).rearrange(FLIP_BIT_2);
+    v9 = v9.blend(swapped, high2);
+    v13 = swapped.blend(v13, high2);
+    swapped = v14.blend(v10, high2).rearrange(FLIP_BIT_2);
+    v10 = v10.blend(swapped, high2);
+    v14 = swapped.blend(v14, high2);
+    swapped = v15.blend(v11, high2).rearrange(FLIP_BIT_2);
+    v11 = v11.blend(swapped, high2);
+    v15 = swapped.blend(v15, high2);
+    swapped = v8.blend(v0, high3).rearrange(FLIP_BIT_3);
+    v0 = v0.blend(swapped, high3);
+    v8 = swapped.blend(v8, high3);
+    swapped = v9.blend(v1, high3).rearrange(FLIP_BIT_3);
+    v1 = v1.blend(swapped, high3);
+    v9 = swapped.blend(v9, high3);
+    swapped = v10.blend(v2, high3).rearrange(FLIP_BIT_3);
+    v2 = v2.blend(swapped, high3);
+    v10 = swapped.blend(v10, high3);
+    swapped = v11.blend(v3, high3).rearrange(FLIP_BIT_3);
+    v3 = v3.blend(swapped, high3);
+    v11 = swapped.blend(v11, high3);
+    swapped = v12.blend(v4, high3).rearrange(FLIP_BIT_3);
+    v4 = v4.blend(swapped, high3);
+    v12 = swapped.blend(v12, high3);
+    swapped = v13.blend(v5, high3).rearrange(FLIP_BIT_3);
+    v5 = v5.blend(swapped, high3);
+    v13 = swapped.blend(v13, high3);
+    swapped = v14.blend(v6, high3).rearrange(FLIP_BIT_3);
+    v6 = v6.blend(swapped, high3);
+    v14 = swapped.blend(v14, high3);
+    swapped = v15.blend(v7, high3).rearrange(FLIP_BIT_3);
+    v7 = v7.blend(swapped, high3);
+    v15 = swapped.blend(v15, high3);
     v0.intoArray(c, cAt + 0 * cStride);
     v1.intoArray(c, cAt + 1 * cStride);
     v2.intoArray(c, cAt + 2 * cStride);
@@ -3834,6 +5238,9 @@ final class Tiles {
 
   static void square8(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
     assert aStride >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    VectorMask<Float> high0 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high1 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high2 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
     FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
     FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
     FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
@@ -3842,47 +5249,43 @@ final class Tiles {
     FloatVector v5 = FloatVector.fromArray(FLOATS, a, aAt + 5 * aStride);
     FloatVector v6 = FloatVector.fromArray(FLOATS, a, aAt + 6 * aStride);
     FloatVector v7 = FloatVector.fromArray(FLOATS, a, aAt + 7 * aStride);
-    VectorMask<Float> high;
     FloatVector swapped;
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v1.blend(v0, high).rearrange(FLIP_BIT_0);
-    v0 = v0.blend(swapped, high);
-    v1 = swapped.blend(v1, high);
-    swapped = v3.blend(v2, high).rearrange(FLIP_BIT_0);
-    v2 = v2.blend(swapped, high);
-    v3 = swapped.blend(v3, high);
-    swapped = v5.blend(v4, high).rearrange(FLIP_BIT_0);
-    v4 = v4.blend(swapped, high);
-    v5 = swapped.blend(v5, high);
-    swapped = v7.blend(v6, high).rearrange(FLIP_BIT_0);
-    v6 = v6.blend(swapped, high);
-    v7 = swapped.blend(v7, high);
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v2.blend(v0, high).rearrange(FLIP_BIT_1);
-    v0 = v0.blend(swapped, high);
-    v2 = swapped.blend(v2, high);
-    swapped = v3.blend(v1, high).rearrange(FLIP_BIT_1);
-    v1 = v1.blend(swapped, high);
-    v3 = swapped.blend(v3, high);
-    swapped = v6.blend(v4, high).rearrange(FLIP_BIT_1);
-    v4 = v4.blend(swapped, high);
-    v6 = swapped.blend(v6, high);
-    swapped = v7.blend(v5, high).rearrange(FLIP_BIT_1);
-    v5 = v5.blend(swapped, high);
-    v7 = swapped.blend(v7, high);
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v4.blend(v0, high).rearrange(FLIP_BIT_2);
-    v0 = v0.blend(swapped, high);
-    v4 = swapped.blend(v4, high);
-    swapped = v5.blend(v1, high).rearrange(FLIP_BIT_2);
-    v1 = v1.blend(swapped, high);
-    v5 = swapped.blend(v5, high);
-    swapped = v6.blend(v2, high).rearrange(FLIP_BIT_2);
-    v2 = v2.blend(swapped, high);
-    v6 = swapped.blend(v6, high);
-    swapped = v7.blend(v3, high).rearrange(FLIP_BIT_2);
-    v3 = v3.blend(swapped, high);
-    v7 = swapped.blend(v7, high);
+    swapped = v1.blend(v0, high0).rearrange(FLIP_BIT_0);
+    v0 = v0.blend(swapped, high0);
+    v1 = swapped.blend(v1, high0);
+    swapped = v3.blend(v2, high0).rearrange(FLIP_BIT_0);
+    v2 = v2.blend(swapped, high0);
+    v3 = swapped.blend(v3, high0);
+    swapped = v5.blend(v4, high0).rearrange(FLIP_BIT_0);
+    v4 = v4.blend(swapped, high0);
+    v5 = swapped.blend(v5, high0);
+    swapped = v7.blend(v6, high0).rearrange(FLIP_BIT_0);
+    v6 = v6.blend(swapped, high0);
+    v7 = swapped.blend(v7, high0);
+    swapped = v2.blend(v0, high1).rearrange(FLIP_BIT_1);
+    v0 = v0.blend(swapped, high1);
+    v2 = swapped.blend(v2, high1);
+    swapped = v3.blend(v1, high1).rearrange(FLIP_BIT_1);
+    v1 = v1.blend(swapped, high1);
+    v3 = swapped.blend(v3, high1);
+    swapped = v6.blend(v4, high1).rearrange(FLIP_BIT_1);
+    v4 = v4.blend(swapped, high1);
+    v6 = swapped.blend(v6, high1);
+    swapped = v7.blend(v5, high1).rearrange(FLIP_BIT_1);
+    v5 = v5.blend(swapped, high1);
+    v7 = swapped.blend(v7, high1);
+    swapped = v4.blend(v0, high2).rearrange(FLIP_BIT_2);
+    v0 = v0.blend(swapped, high2);
+    v4 = swapped.blend(v4, high2);
+    swapped = v5.blend(v1, high2).rearrange(FLIP_BIT_2);
+    v1 = v1.blend(swapped, high2);
+    v5 = swapped.blend(v5, high2);
+    swapped = v6.blend(v2, high2).rearrange(FLIP_BIT_2);
+    v2 = v2.blend(swapped, high2);
+    v6 = swapped.blend(v6, high2);
+    swapped = v7.blend(v3, high2).rearrange(FLIP_BIT_2);
+    v3 = v3.blend(swapped, high2);
+    v7 = swapped.blend(v7, high2);
     v0.intoArray(c, cAt + 0 * cStride);
     v1.intoArray(c, cAt + 1 * cStride);
     v2.intoArray(c, cAt + 2 * cStride);
@@ -3893,28 +5296,88 @@ final class Tiles {
     v7.intoArray(c, cAt + 7 * cStride);
   }
 
+  static void strip8(float[] a, int aAt, int aStride, int columns, float[] c, int cAt) {
+    VectorMask<Float> high0 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high1 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high2 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 2 * LANES).compare(VectorOperators.NE, 0f);
+    for (int end = aAt + columns; Integer.compareUnsigned(aAt, end) < 0; aAt += LANES, cAt += LANES * PANEL) {
+      FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
+      FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
+      FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
+      FloatVector v3 = FloatVector.fromArray(FLOATS, a, aAt + 3 * aStride);
+      FloatVector v4 = FloatVector.fromArray(FLOATS, a, aAt + 4 * aStride);
+      FloatVector v5 = FloatVector.fromArray(FLOATS, a, aAt + 5 * aStride);
+      FloatVector v6 = FloatVector.fromArray(FLOATS, a, aAt + 6 * aStride);
+      FloatVector v7 = FloatVector.fromArray(FLOATS, a, aAt + 7 * aStride);
+      FloatVector swapped;
+      swapped = v1.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
+      v1 = v0.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v1, high0);
+      v0 = v0.blend(swapped, high0);
+      swapped = v3.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
+      v3 = v2.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v3, high0);
+      v2 = v2.blend(swapped, high0);
+      swapped = v5.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
+      v5 = v4.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v5, high0);
+      v4 = v4.blend(swapped, high0);
+      swapped = v7.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
+      v7 = v6.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v7, high0);
+      v6 = v6.blend(swapped, high0);
+      swapped = v2.blend(v0, high1).rearrange(FLIP_BIT_1);
+      v0 = v0.blend(swapped, high1);
+      v2 = swapped.blend(v2, high1);
+      swapped = v3.blend(v1, high1).rearrange(FLIP_BIT_1);
+      v1 = v1.blend(swapped, high1);
+      v3 = swapped.blend(v3, high1);
+      swapped = v6.blend(v4, high1).rearrange(FLIP_BIT_1);
+      v4 = v4.blend(swapped, high1);
+      v6 = swapped.blend(v6, high1);
+      swapped = v7.blend(v5, high1).rearrange(FLIP_BIT_1);
+      v5 = v5.blend(swapped, high1);
+      v7 = swapped.blend(v7, high1);
+      swapped = v4.blend(v0, high2).rearrange(FLIP_BIT_2);
+      v0 = v0.blend(swapped, high2);
+      v4 = swapped.blend(v4, high2);
+      swapped = v5.blend(v1, high2).rearrange(FLIP_BIT_2);
+      v1 = v1.blend(swapped, high2);
+      v5 = swapped.blend(v5, high2);
+      swapped = v6.blend(v2, high2).rearrange(FLIP_BIT_2);
+      v2 = v2.blend(swapped, high2);
+      v6 = swapped.blend(v6, high2);
+      swapped = v7.blend(v3, high2).rearrange(FLIP_BIT_2);
+      v3 = v3.blend(swapped, high2);
+      v7 = swapped.blend(v7, high2);
+      v0.intoArray(c, cAt + 0 * PANEL);
+      v1.intoArray(c, cAt + 1 * PANEL);
+      v2.intoArray(c, cAt + 2 * PANEL);
+      v3.intoArray(c, cAt + 3 * PANEL);
+      v4.intoArray(c, cAt + 4 * PANEL);
+      v5.intoArray(c, cAt + 5 * PANEL);
+      v6.intoArray(c, cAt + 6 * PANEL);
+      v7.intoArray(c, cAt + 7 * PANEL);
+    }
+  }
+
   static void square4(float[] a, int aAt, int aStride, float[] c, int cAt, int cStride) {
     assert aStride >= 0 : outOfLine(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
+    VectorMask<Float> high0 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
+    VectorMask<Float> high1 = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
     FloatVector v0 = FloatVector.fromArray(FLOATS, a, aAt + 0 * aStride);
     FloatVector v1 = FloatVector.fromArray(FLOATS, a, aAt + 1 * aStride);
     FloatVector v2 = FloatVector.fromArray(FLOATS, a, aAt + 2 * aStride);
     FloatVector v3 = FloatVector.fromArray(FLOATS, a, aAt + 3 * aStride);
-    VectorMask<Float> high;
     FloatVector swapped;
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 0 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v1.blend(v0, high).rearrange(FLIP_BIT_0);
-    v0 = v0.blend(swapped, high);
-    v1 = swapped.blend(v1, high);
-    swapped = v3.blend(v2, high).rearrange(FLIP_BIT_0);
-    v2 = v2.blend(swapped, high);
-    v3 = swapped.blend(v3, high);
-    high = FloatVector.fromArray(FLOATS, LANE_HAS_BIT, 1 * LANES).compare(VectorOperators.NE, 0f);
-    swapped = v2.blend(v0, high).rearrange(FLIP_BIT_1);
-    v0 = v0.blend(swapped, high);
-    v2 = swapped.blend(v2, high);
-    swapped = v3.blend(v1, high).rearrange(FLIP_BIT_1);
-    v1 = v1.blend(swapped, high);
-    v3 = swapped.blend(v3, high);
+    swapped = v1.blend(v0, high0).rearrange(FLIP_BIT_0);
+    v0 = v0.blend(swapped, high0);
+    v1 = swapped.blend(v1, high0);
+    swapped = v3.blend(v2, high0).rearrange(FLIP_BIT_0);
+    v2 = v2.blend(swapped, high0);
+    v3 = swapped.blend(v3, high0);
+    swapped = v2.blend(v0, high1).rearrange(FLIP_BIT_1);
+    v0 = v0.blend(swapped, high1);
+    v2 = swapped.blend(v2, high1);
+    swapped = v3.blend(v1, high1).rearrange(FLIP_BIT_1);
+    v1 = v1.blend(swapped, high1);
+    v3 = swapped.blend(v3, high1);
     v0.intoArray(c, cAt + 0 * cStride);
     v1.intoArray(c, cAt + 1 * cStride);
     v2.intoArray(c, cAt + 2 * cStride);

@@ -69,6 +69,9 @@ final class DenseOperation implements Operation {
   public void run(int rows) {
     float[] in = source == 0 ? block.input : block.value(source);
     int inAt = source == 0 ? block.inputAt : 0;
+    if (across && enters && block.grouped && !neverScans) {
+      block.grouped = !block.products.areMostlyZeros(weights, in, inAt, rows);
+    }
     if (across && block.grouped) {
       sumAcross(in, inAt, rows);
     } else if (source == 0 && block.listed >= 0) {
@@ -114,7 +117,12 @@ final class DenseOperation implements Operation {
       Across.enter(kernels, in, inAt, rows, weights.inputs, block.entered);
     }
     Across.forward(
-        kernels, weights, enters ? block.entered : in, rows, floor, leaves ? block.leaving : out);
+        block.products,
+        weights,
+        enters ? block.entered : in,
+        rows,
+        floor,
+        leaves ? block.leaving : out);
     if (leaves) {
       Across.leave(kernels, block.leaving, rows, weights.outputs, out);
     }

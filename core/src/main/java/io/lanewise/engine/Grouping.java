@@ -2,6 +2,7 @@ package io.lanewise.engine;
 
 import io.lanewise.Activation;
 import io.lanewise.kernel.Across;
+import io.lanewise.kernel.Kernels;
 import io.lanewise.spi.Step;
 import java.util.List;
 
@@ -25,8 +26,9 @@ final class Grouping {
 
   private double usual;
 
-  /** For kernels with so many lanes; with 1, nothing gains. */
-  Grouping(List<Step> steps, int lanes) {
+  /** With scalar kernels, nothing gains. */
+  Grouping(List<Step> steps, Kernels kernels) {
+    int lanes = kernels.lanes();
     this.steps = steps;
     readers = new int[steps.size() + 1];
     across = new boolean[steps.size()];
@@ -37,12 +39,12 @@ final class Grouping {
     }
     for (int last = steps.size() - 1; last >= 0; last--) {
       if (steps.get(last) instanceof Step.Dense) {
-        last = chooseRun(last, lanes);
+        last = chooseRun(last, kernels);
       }
     }
     for (Step step : steps) {
       if (step instanceof Step.Dense dense) {
-        usual += Across.usualCost(lanes, dense.inputs(), dense.width());
+        usual += Across.usualCost(kernels, dense.inputs(), dense.width());
         usual +=
             Activations.isFused(dense.activation()) ? 0 : ACTIVATION_COST * dense.width() / lanes;
       }
@@ -77,7 +79,8 @@ final class Grouping {
   }
 
   /** Marks the run of layers ending at {@code last} that saves most, and returns its first. */
-  private int chooseRun(int last, int lanes) {
+  private int chooseRun(int last, Kernels kernels) {
+    int lanes = kernels.lanes();
     double saving = -Across.turningCost(lanes, steps.get(last).width());
     double most = 0;
     int best = last + 1;
@@ -85,7 +88,7 @@ final class Grouping {
         first == last || (isLink(first + 1) && last - first < LONGEST_RUN);
         first--) {
       Step.Dense dense = (Step.Dense) steps.get(first);
-      saving += Across.saving(lanes, dense.inputs(), dense.width(), mayHaveZeros(dense.source()));
+      saving += Across.saving(kernels, dense.inputs(), dense.width(), mayHaveZeros(dense.source()));
       double net = saving - Across.turningCost(lanes, dense.inputs());
       if (net > most) {
         most = net;

@@ -86,8 +86,8 @@ public final class Plan {
     bufferOf = new int[widths.length];
     bufferWidths = assignBuffers(lastReader);
     blockRows = chooseBlockRows();
-    ungrouped = new Grouping(this.steps, 1);
-    grouping = new Grouping(this.steps, Selection.kernels(Selection.VECTOR).lanes());
+    ungrouped = new Grouping(this.steps, Selection.kernels(false));
+    grouping = new Grouping(this.steps, Selection.kernels(Selection.VECTOR));
   }
 
   /** Returns {@code width} if a value may be that wide. */

@@ -45,16 +45,20 @@ public final class Across {
 
   /** As {@link Products#forward}, on groups. */
   public static void forward(
-      Kernels kernels, Weights w, float[] in, int rows, float floor, float[] out) {
+      Products products, Weights w, float[] in, int rows, float floor, float[] out) {
+    Kernels kernels = products.kernels;
     int group = group(kernels);
+    boolean pads = PaddedPanel.suits(kernels, w.inputs, w.outputs);
+    float[] last = pads ? products.padded().of(w) : w.values;
     for (int row = 0; row < rows; row += group) {
       for (int column = 0; column < w.outputs; column += w.panelWidth) {
+        boolean padded = pads && column == w.lastColumn();
         kernels.multiplyAcross(
-            w.values,
-            w.panelAt(column),
+            padded ? last : w.values,
+            padded ? PaddedPanel.WEIGHTS_AT : w.panelAt(column),
             w.widthAt(column),
             w.inputs,
-            column,
+            padded ? 0 : column,
             in,
             row * w.inputs,
             floor,
@@ -65,19 +69,24 @@ public final class Across {
   }
 
   /** The time that a layer takes with lanes across outputs, in vector FMAs a row. */
-  public static double usualCost(int lanes, int inputs, int outputs) {
-    int vectors = (outputs + lanes - 1) / lanes;
-    // A tile one vector wide waits for its loads.
-    return inputs * Math.max(vectors, 1.45) + 8 * vectors;
+  public static double usualCost(Kernels kernels, int inputs, int outputs) {
+    int vectors = (outputs + kernels.lanes() - 1) / kernels.lanes();
+    // A tile one vector wide waits for its loads. With few registers, each has addresses to find.
+    double each =
+        kernels.hasFewRegisters() ? 1.1 * vectors + 0.7 * (vectors % 2) : Math.max(vectors, 1.45);
+    return inputs * each + 8 * vectors;
   }
 
   /** The time that it saves in this form, in the same unit. It may be negative. */
-  public static double saving(int lanes, int inputs, int outputs, boolean mayHaveZeros) {
+  public static double saving(Kernels kernels, int inputs, int outputs, boolean mayHaveZeros) {
+    int lanes = kernels.lanes();
+    boolean few = kernels.hasFewRegisters();
     int most = mayHaveZeros || lanes < Kernels.SLACK ? FEW_WEIGHTS : MOST_WEIGHTS;
-    if (lanes == 1 || (long) inputs * outputs > most) {
+    if (lanes == 1 || (long) inputs * outputs > most || (few && inputs > PaddedPanel.MOST_INPUTS)) {
       return Double.NEGATIVE_INFINITY;
     }
-    return usualCost(lanes, inputs, outputs) - (inputs + 2.0) * Math.max(outputs, 4) / lanes;
+    int computed = few ? FewRegisters.rowsAcross(outputs) : Math.max(outputs, 4);
+    return usualCost(kernels, inputs, outputs) - (inputs + 2.0) * computed / lanes;
   }
 
   /** The time to enter or leave this form, in the same unit. One column is both forms at once. */

@@ -42,7 +42,7 @@ public final class Drill implements Runnable {
     this.kernels = kernels;
     lanes = kernels.lanes();
     panel = kernels.panelWidth();
-    products = new Products(kernels, DEPTH + 3, 1);
+    products = new Products(kernels, DEPTH + 7, 1);
     Arrays.fill(ones, 1);
   }
 
@@ -55,7 +55,7 @@ public final class Drill implements Runnable {
         new int[] {
           last, panels >= 4 ? 2 * panel : last, panels % 2 == 1 ? Math.min(panel, outputs) : last
         }) {
-      Weights w = new Weights(Math.min(inputs, DEPTH), Products.roundUp(width, lanes), panel);
+      Weights w = new Weights(depthLike(inputs), Products.roundUp(width, lanes), panel);
       for (int height : HEIGHTS) {
         int rows = Math.min(height, mostRows);
         if (isNew("dense", w.inputs, w.outputs, floor, rows)) {
@@ -69,6 +69,10 @@ public final class Drill implements Runnable {
       StagedProduct product = new StagedProduct();
       exercises.add(() -> product.forward(w, ones, 0, STAGED_ROWS, floor, out));
     }
+    if (PaddedPanel.suits(kernels, inputs, outputs) && isNew("padded")) {
+      Weights w = new Weights(DEPTH, panel - 1, panel);
+      exercises.add(() -> products.padded().of(w));
+    }
     if (inputs >= Products.LEAST_SCANNED && isNew("scan")) {
       int[] list = new int[DEPTH * lanes + Kernels.SLACK];
       exercises.add(() -> kernels.listNonZeros(ones, 0, DEPTH * lanes - 1, list));
@@ -77,9 +81,15 @@ public final class Drill implements Runnable {
 
   /** Adds the tiles of {@link SparseProduct}. */
   public void sparse(int outputs) {
-    int width = Strips.narrowestLike(lanes, outputs);
-    if (!Strips.mayPay(lanes, SparseProduct.MOST_ROWS, SPARSE_INPUTS, outputs)
-        || !isNew("sparse", width)) {
+    if (Strips.mayPay(lanes, SparseProduct.MOST_ROWS, SPARSE_INPUTS, outputs)) {
+      strips(outputs);
+      strips(Strips.covered(lanes, outputs, 1));
+    }
+  }
+
+  private void strips(int columns) {
+    int width = Strips.narrowestLike(lanes, Strips.usualWidth(lanes), columns);
+    if (!isNew("sparse", width)) {
       return;
     }
     Weights w = new Weights(SPARSE_INPUTS, width, panel);
@@ -91,7 +101,7 @@ public final class Drill implements Runnable {
     SparseProduct product = new SparseProduct(SPARSE_ROWS, SPARSE_INPUTS);
     exercises.add(() -> {
       product.realign();
-      product.forward(w, in, 0, SPARSE_ROWS, 0, out);
+      product.forward(w, width, in, 0, SPARSE_ROWS, 0, out);
     });
   }
 
@@ -110,7 +120,7 @@ public final class Drill implements Runnable {
     for (int width : new int[] {outputs < panel ? 0 : 16, last < 24 ? last : last - 8}) {
       if (width > 0 && isNew("across", depth, width, floor)) {
         Weights w = new Weights(depth, width, panel);
-        exercises.add(() -> Across.forward(kernels, w, ones, Across.group(kernels), floor, out));
+        exercises.add(() -> Across.forward(products, w, ones, Across.group(kernels), floor, out));
       }
     }
   }
@@ -119,7 +129,11 @@ public final class Drill implements Runnable {
   public void transposition() {
     if (isNew("transposition")) {
       // A square has no loop, so it takes eight times the calls of a tile to be compiled.
-      exercises.add(() -> Across.enter(kernels, ones, 0, Across.group(kernels), 4 * lanes, out));
+      int group = Across.group(kernels);
+      exercises.add(() -> Across.leave(kernels, ones, group, 4 * lanes, out));
+      if (lanes == Squares.STRIP_LANES) {
+        exercises.add(() -> Across.enter(kernels, ones, 0, 2 * group, 3 * lanes, out));
+      }
     }
   }
 
@@ -160,7 +174,7 @@ public final class Drill implements Runnable {
   /** Adds the tiles for a lone row. */
   public void oneRow(int inputs, int outputs, float floor) {
     int depth = depthLike(inputs);
-    int width = Strips.narrowestLike(lanes, outputs);
+    int width = Strips.narrowestLike(lanes, 8 * lanes, outputs);
     boolean listed = inputs >= Products.LEAST_SCANNED;
     if (isNew("row", depth, width, floor, listed)) {
       Weights w = new Weights(depth, width, panel);
@@ -171,9 +185,9 @@ public final class Drill implements Runnable {
     }
   }
 
-  /** Some tiles take two or four steps at a time, so a depth keeps its remainder. */
+  /** Some tiles take two or eight steps at a time, so a depth keeps its remainder. */
   private static int depthLike(int inputs) {
-    return Math.min(inputs, DEPTH + inputs % 4);
+    return Math.min(inputs, DEPTH + inputs % 8);
   }
 
   private boolean isNew(Object... exercise) {

@@ -109,7 +109,8 @@ public interface Kernels extends Formulas {
 
   /**
    * C = max(floor, bias + Aᵀ·B), where A is depth × rows without gaps, the bias of each row is in
-   * the same array, and B and C are two vectors wide.
+   * the same array, and B and C are two vectors wide. If it {@link #hasFewRegisters}, the rows of A
+   * are a panel apart instead, and it may write up to four more rows of junk.
    */
   void multiplyAcross(
       float[] a,

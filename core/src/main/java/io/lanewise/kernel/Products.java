@@ -25,18 +25,25 @@ public final class Products {
   /** The time to list the inputs that are not zero, as a multiple of the dense product's. */
   private static final double LISTING_COST = 0.15;
 
+  /** No dense form takes so little time, as a multiple of the usual one's. */
+  private static final double CLEAR_GAIN = 0.8;
+
+  /** Fewer do not repay the copy of a {@link PaddedPanel}. */
+  private static final int LEAST_PADDED_ROWS = 8;
+
   static {
     for (int i = 0; i < EVERY.length; i++) {
       EVERY[i] = i;
     }
   }
 
-  private final Kernels kernels;
+  final Kernels kernels;
   private final int[] list;
   private final int mostInputs;
   private final int mostRows;
   private @Nullable SparseProduct sparse;
   private @Nullable StagedProduct staged;
+  private @Nullable PaddedPanel padded;
 
   /** For layers of up to {@code mostInputs} inputs, and up to {@code mostRows} rows at a time. */
   public Products(Kernels kernels, int mostInputs, int mostRows) {
@@ -53,6 +60,9 @@ public final class Products {
     }
     if (StagedProduct.pays(kernels, mostRows, inputs, outputs)) {
       staged();
+    }
+    if (mostRows >= LEAST_PADDED_ROWS && PaddedPanel.suits(kernels, inputs, outputs)) {
+      padded();
     }
   }
 
@@ -79,7 +89,9 @@ public final class Products {
         && Strips.mayPay(kernels.lanes(), rows, w.inputs, w.outputs)
         && Strips.cost(kernels.lanes(), rows, w.inputs, w.outputs, share)
             < Math.min(1, LISTING_COST + oneByOne)) {
-      sparse().forward(w, in, inAt, rows, floor, out);
+      int covered = Strips.covered(kernels.lanes(), w.outputs, share);
+      forwardPanels(w, covered, w.outputs, in, inAt, rows, floor, out);
+      sparse().forward(w, covered, in, inAt, rows, floor, out);
     } else if (oneByOne < 1) {
       for (int row = 0; row < rows; row++) {
         forwardRow(w, in, inAt + row * w.inputs, floor, out, row * w.outputs);
@@ -87,6 +99,18 @@ public final class Products {
     } else {
       forwardDense(w, in, inAt, rows, floor, out);
     }
+  }
+
+  /**
+   * Whether these rows have so many zeros that {@link #forward} beats lanes {@link Across} rows.
+   */
+  public boolean areMostlyZeros(Weights w, float[] in, int inAt, int rows) {
+    int lanes = kernels.lanes();
+    if (!Strips.mayPay(lanes, rows, w.inputs, w.outputs)) {
+      return false;
+    }
+    double share = nonZeroShare(kernels, in, inAt, w.inputs, rows, w.inputs, w.outputs, list);
+    return Strips.cost(lanes, rows, w.inputs, w.outputs, share) < CLEAR_GAIN;
   }
 
   /** {@link #forward} for one row, without its zeros. Returns how many of its inputs counted. */
@@ -101,11 +125,24 @@ public final class Products {
     boolean cached = w.inputs <= CACHED_WEIGHTS / w.panelWidth;
     int end = cached ? kernels.multiplyPairs(w, in, inAt, rows, floor, out) : w.outputs;
     boolean stages = StagedProduct.pays(kernels, rows, w.inputs, w.outputs);
-    int first = stages ? w.outputs & -w.panelWidth : 0;
+    forwardPanels(w, stages ? w.outputs & -w.panelWidth : 0, end, in, inAt, rows, floor, out);
+    if (stages) {
+      staged().forward(w, in, inAt, rows, floor, out);
+    }
+  }
+
+  /** Does the outputs from {@code first}, which begins a panel or is the end, up to {@code end}. */
+  private void forwardPanels(
+      Weights w, int first, int end, float[] in, int inAt, int rows, float floor, float[] out) {
     for (int column = (end - 1) & -w.panelWidth; column >= first; column -= w.panelWidth) {
       int width = w.widthAt(column);
       // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.
       int step = width < w.panelWidth ? w.inputs : evenPart(w.inputs, CACHED_WEIGHTS / width);
+      boolean pads =
+          width > kernels.lanes()
+              && width < w.panelWidth
+              && rows >= LEAST_PADDED_ROWS
+              && PaddedPanel.suits(kernels, w.inputs, w.outputs);
       for (int k = 0; k < w.inputs; k += step) {
         int depth = Math.min(step, w.inputs - k);
         kernels.multiply(
@@ -114,9 +151,9 @@ public final class Products {
             w.inputs,
             rows,
             depth,
-            w.values,
-            w.panelAt(column) + k * width,
-            width,
+            pads ? padded().of(w) : w.values,
+            pads ? PaddedPanel.WEIGHTS_AT : w.panelAt(column) + k * width,
+            pads ? w.panelWidth : width,
             k == 0 ? w.values : out,
             column,
             k == 0 ? 0 : w.outputs,
@@ -125,9 +162,6 @@ public final class Products {
             column,
             w.outputs);
       }
-    }
-    if (stages) {
-      staged().forward(w, in, inAt, rows, floor, out);
     }
   }
 
@@ -190,6 +224,13 @@ public final class Products {
       sparse = new SparseProduct(mostRows, mostInputs);
     }
     return sparse;
+  }
+
+  PaddedPanel padded() {
+    if (padded == null) {
+      padded = new PaddedPanel(mostInputs, kernels.panelWidth());
+    }
+    return padded;
   }
 
   private StagedProduct staged() {

@@ -25,7 +25,8 @@ final class SparseProduct {
   /** The most columns of A that are kept from one strip to the next. */
   private static final int SPAN = 16 * DEPTH;
 
-  private static final int MOST_WIDTH = Strips.MOST_VECTORS * LANES;
+  private static final int MOST_WIDTH = Strips.mostWidth(LANES);
+  private static final int USUAL_WIDTH = Strips.usualWidth(LANES);
 
   /** Most of a millisecond, of which probing takes about 0.5%. */
   private static final long WORK_BETWEEN_PROBES = 1 << 27;
@@ -58,21 +59,21 @@ final class SparseProduct {
     alignment.probe();
   }
 
-  /** As {@link Products#forward}. */
-  void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
+  /** As {@link Products#forward}, for the first so many outputs: whole panels, or all. */
+  void forward(Weights w, int outputs, float[] in, int inAt, int rows, float floor, float[] out) {
     int lastColumn = 0;
-    while (lastColumn + Strips.width(LANES, w.outputs - lastColumn) < w.outputs) {
-      lastColumn += Strips.width(LANES, w.outputs - lastColumn);
+    while (lastColumn + Strips.width(LANES, outputs - lastColumn) < outputs) {
+      lastColumn += Strips.width(LANES, outputs - lastColumn);
     }
     int most = Products.evenPart(rows, MOST_ROWS);
     for (int row = 0; row < rows; row += most) {
       int count = Math.min(most, rows - row);
       begin(count, (long) w.inputs * w.outputs);
       // The last strip goes first, so that the first mends its junk.
-      for (int end = w.outputs, column = lastColumn;
+      for (int end = outputs, column = lastColumn;
           end > 0;
-          end = column, column = (column - 1) & -(Strips.USUAL_VECTORS * LANES)) {
-        sumStrip(w, column, end - column, in, inAt + row * w.inputs, count);
+          end = column, column = (column - 1) / USUAL_WIDTH * USUAL_WIDTH) {
+        sumStrip(w, column, end - column, end < outputs, in, inAt + row * w.inputs, count);
         VectorCopy.raised(
             own, sumsAt, count, stride, floor, out, row * w.outputs + column, w.outputs);
       }
@@ -123,11 +124,13 @@ final class SparseProduct {
     valuesAt = sumsAt + rows * MOST_WIDTH;
   }
 
-  private void sumStrip(Weights w, int column, int width, float[] in, int inAt, int rows) {
+  /** The rows are {@code seen} if another strip has just taken them. */
+  private void sumStrip(
+      Weights w, int column, int width, boolean seen, float[] in, int inAt, int rows) {
     stride = Products.roundUp(width, LANES);
     System.arraycopy(w.values, column, own, startAt, width);
     for (int k = 0; k < w.inputs; k += DEPTH) {
-      if (k % SPAN == 0 && (w.inputs > SPAN || column + width == w.outputs)) {
+      if (k % SPAN == 0 && (w.inputs > SPAN || !seen)) {
         takeRows(in, inAt + k, w.inputs, rows, Math.min(SPAN, w.inputs - k));
       }
       int depth = Math.min(DEPTH, w.inputs - k);

@@ -2,6 +2,7 @@ package io.lanewise.kernel;
 
 import static io.lanewise.kernel.Species.FLOATS;
 import static io.lanewise.kernel.Species.LANES;
+import static io.lanewise.kernel.Species.PANEL;
 import static io.lanewise.kernel.Species.outOfLine;
 
 import jdk.incubator.vector.FloatVector;
@@ -9,6 +10,9 @@ import jdk.incubator.vector.VectorOperators;
 
 /** The vector kernels that transpose squares of lanes × lanes. It owns scratch: one a thread. */
 final class Squares {
+  /** With so many lanes, rows that go a panel apart have a faster kernel. */
+  static final int STRIP_LANES = 8;
+
   private final float[] square = new float[LANES * LANES];
 
   static void transpose(
@@ -16,7 +20,11 @@ final class Squares {
     // A ragged side ends with a square that overlaps the one before.
     for (int i = 0; i < rows; i += LANES) {
       int row = Math.max(0, Math.min(i, rows - LANES));
-      for (int j = 0; j < columns; j += LANES) {
+      int done = LANES == STRIP_LANES && cStride == PANEL ? columns & -LANES : 0;
+      if (done > 0) {
+        Tiles.strip8(a, aAt + row * aStride, aStride, done, c, cAt + row);
+      }
+      for (int j = done; j < columns; j += LANES) {
         int column = Math.max(0, Math.min(j, columns - LANES));
         transposeSquare(
             a, aAt + row * aStride + column, aStride, c, cAt + column * cStride + row, cStride);

@@ -4,16 +4,16 @@ package io.lanewise.kernel;
  * The dense product over a layer's full panels, with 16 vector registers. It owns scratch: one a
  * thread.
  *
- * <p>A tile that reads A in place takes 37 instructions for 12 FMAs, so it falls behind whenever
- * another thread shares the core. Here rows of A are first copied a constant distance apart, which
- * makes their addresses free: 25 instructions.
+ * <p>While another thread shares the core, a tile's time follows its count of instructions. One
+ * that reads A in place takes 2.3 for each FMA. Here rows of A are first copied a constant distance
+ * apart, which makes their addresses free: 1.9.
  */
 final class StagedProduct {
   /** From here on, any number of rows is a sum of fives and sixes. */
   private static final int LEAST_ROWS = 20;
 
   // A smaller layer does not repay the copy.
-  private static final int LEAST_INPUTS = 32;
+  private static final int LEAST_WEIGHTS = 64 * 1024;
   private static final int LEAST_OUTPUTS = 64;
 
   private static final int DEPTH = 1024;
@@ -34,14 +34,14 @@ final class StagedProduct {
   static boolean pays(Kernels kernels, int rows, int inputs, int outputs) {
     return kernels.hasFewRegisters()
         && rows >= LEAST_ROWS
-        && inputs >= LEAST_INPUTS
+        && (long) inputs * outputs > LEAST_WEIGHTS
         && outputs >= LEAST_OUTPUTS
         && (long) inputs * outputs <= MOST_WEIGHTS;
   }
 
   /** As {@link Products#forward}, but a ragged last panel is left out. */
   void forward(Weights w, float[] in, int inAt, int rows, float floor, float[] out) {
-    int step = Products.roundUp(Products.evenPart(w.inputs, DEPTH), 4);
+    int step = Products.roundUp(Products.evenPart(w.inputs, DEPTH), 8);
     for (int row = 0, count; row < rows; row += count) {
       count = Products.evenPart(rows - row, MOST_ROWS);
       for (int k = 0; k < w.inputs; k += step) {

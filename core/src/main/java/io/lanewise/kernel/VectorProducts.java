@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 abstract class VectorProducts extends VectorFormulas implements Kernels {
   // The height of the next tile by the rows left, for two panels and for one.
   private static final int[] PAIR_HEIGHTS = evenHeights(6);
-  private static final int[] PANEL_HEIGHTS = evenHeights(MANY_REGISTERS ? 7 : 6);
+  private static final int[] PANEL_HEIGHTS = evenHeights(7);
 
   private float @Nullable [] packed;
 
@@ -41,6 +41,25 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float[] c,
       int cAt,
       int cStride) {
+    if (!MANY_REGISTERS && width > LANES) {
+      FewRegisters.multiply(
+          a,
+          aAt,
+          aStride,
+          rows,
+          depth,
+          b,
+          bAt,
+          width,
+          start,
+          startAt,
+          startStride,
+          floor,
+          c,
+          cAt,
+          cStride);
+      return;
+    }
     int vectors = width <= LANES ? 1 : 2;
     int tallest = vectors == 1 ? 8 : 6;
     for (int row = 0, height; row < rows; row += height) {
@@ -155,14 +174,13 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float floor,
       float[] c,
       int cAt) {
-    if (!MANY_REGISTERS && rows == PANEL) {
-      Tiles.full4x2(a, aAt, depth, b, bAt, biasAt, floor, c, cAt);
+    if (!MANY_REGISTERS) {
+      FewRegisters.multiplyAcross(a, aAt, rows, depth, biasAt, b, bAt, floor, c, cAt);
       return;
     }
-    int height = MANY_REGISTERS ? 8 : 4;
+    int height = 8;
     // A tile of under four rows waits on its FMAs, so it shares rows with the one before.
-    int rest =
-        rows % height + (MANY_REGISTERS && rows > 8 && rows % 8 != 0 && rows % 8 < 4 ? 8 : 0);
+    int rest = rows % 8 + (rows > 8 && rows % 8 != 0 && rows % 8 < 4 ? 8 : 0);
     int row = rows - rest;
     if (row > 0) {
       Tiles.across(height, 2, a, aAt, rows, row, depth, b, bAt, biasAt, floor, c, cAt);

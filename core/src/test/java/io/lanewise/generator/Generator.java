@@ -65,6 +65,7 @@ public final class Generator {
                         TileTable.methods(),
                         Square.method(16),
                         Square.method(8),
+                        Square.strip(),
                         Square.method(4))),
         "Formulas.java",
         HEADER

@@ -22,6 +22,8 @@ final class Tile {
     STAGED(
         "int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride,"
             + " int depth, float[] a, int aAt, float[] b, int bAt"),
+    /** Any start; B is a full panel. */
+    DIRECT(STAGED.parameters.replace("int aAt,", "int aAt, int aStride,")),
     /** A is stored transposed, so the values to broadcast are neighbours. */
     TRANSPOSED(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
@@ -32,7 +34,7 @@ final class Tile {
     ACROSS(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int biasAt,"
             + " float floor, float[] c, int cAt"),
-    /** As across, for a full panel of weights. */
+    /** As across, where the rows of A are a panel apart. */
     FULL(ACROSS.parameters.replace(" int aStride, int rows,", "")),
     /** One row, over the listed values of A alone and several panels; the last may be narrow. */
     LISTED(
@@ -55,6 +57,9 @@ final class Tile {
     }
   }
 
+  /** The steps in a turn of an unrolled tile's main loop, and of the loop for what is left. */
+  private static final int[] TURNS = {8, 1};
+
   private final int rows;
   private final int vectors;
   private final List<String> lines = new ArrayList<>();
@@ -72,10 +77,11 @@ final class Tile {
       case JOINED -> tile.joined();
       case PART -> tile.part();
       case STAGED -> tile.staged();
+      case DIRECT -> tile.direct();
       case TRANSPOSED -> tile.transposed(false);
       case PACKED -> tile.transposed(true);
-      case ACROSS -> tile.across(false);
-      case FULL -> tile.across(true);
+      case ACROSS -> tile.across();
+      case FULL -> tile.full();
       case LISTED -> tile.listed();
       case ROW -> tile.row();
       case MARKED -> tile.marked();
@@ -101,11 +107,35 @@ final class Tile {
   }
 
   private void staged() {
-    add("int s{r} = startAt + {r} * startStride;");
-    add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
-    loopInFours("aAt", "1", "StagedProduct.STRIDE");
+    startFromRows();
+    loopAtConstantStrides("1", "StagedProduct.STRIDE");
     add("int o{r} = cAt + {r} * cStride;");
     storeFloored("o{r}");
+  }
+
+  /**
+   * Each row has an index of its own. A mask shows C2 that it is not negative; otherwise it keeps a
+   * second, long form of each, and runs out of registers.
+   */
+  private void direct() {
+    startFromRows();
+    add("int p = bAt;");
+    for (int steps : TURNS) {
+      add(
+          steps == 1
+              ? "a{r} += %s;".formatted(TURNS[0] - 1)
+              : "int a{r} = aAt + {r} * aStride - %s;".formatted(steps));
+      overPanel(steps, "");
+      add("a{r} = (a{r} + %s) & Integer.MAX_VALUE;".formatted(steps));
+      turn(steps, "a{r} + {k}");
+    }
+    add("int o{r} = cAt + {r} * cStride;");
+    storeFloored("o{r}");
+  }
+
+  private void startFromRows() {
+    add("int s{r} = startAt + {r} * startStride;");
+    add("FloatVector c{r}_{v} = FloatVector.fromArray(FLOATS, start, s{r} + {v} * LANES);");
   }
 
   private void joined() {
@@ -151,19 +181,25 @@ final class Tile {
     add("}");
   }
 
-  private void across(boolean full) {
-    add(full ? "int rows = PANEL;" : Generator.outOfLine("rows"));
+  private void across() {
+    add(Generator.outOfLine("rows"));
     overRows();
-    add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[biasAt + row + {r}]);");
-    add("FloatVector c{r}_{v} = s{r};");
-    if (full) {
-      loopInFours("aAt + row", "PANEL", "1");
-    } else {
-      loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}", false);
-    }
+    startFromRowBias("biasAt + row");
+    loopInPairs("bAt + {k} * PANEL + {v} * LANES", "aAt + row + {k} * aStride + {r}", false);
     add("int o = cAt + row * PANEL;");
     storeFloored("o + {r} * PANEL");
     add("}");
+  }
+
+  private void full() {
+    startFromRowBias("biasAt");
+    loopAtConstantStrides("PANEL", "1");
+    storeFloored("cAt + {r} * PANEL");
+  }
+
+  private void startFromRowBias(String first) {
+    add("FloatVector s{r} = FloatVector.broadcast(FLOATS, a[" + first + " + {r}]);");
+    add("FloatVector c{r}_{v} = s{r};");
   }
 
   private void overRows() {
@@ -257,24 +293,32 @@ final class Tile {
     add("}");
   }
 
-  /**
-   * For constant strides. In a loop that is not counted, C2 checks only the first and last index of
-   * a turn. Before a counted one it would check each, which costs as much as a shallow tile.
-   */
-  private void loopInFours(String firstInA, String stepInA, String rowInA) {
-    add("int p = bAt, q = " + firstInA + ";");
-    for (int steps : new int[] {4, 1}) {
-      add(
-          "for (int end = bAt + (depth & -%1$s) * PANEL; %2$s; p += %1$s * PANEL, q += %1$s * %3$s) {"
-              .formatted(steps, Generator.uncounted("p", "end"), stepInA));
-      for (int k = 0; k < steps; k++) {
-        step(
-            "p + %s * PANEL + {v} * LANES".formatted(k),
-            "q + %s * %s + {r} * %s".formatted(k, stepInA, rowInA),
-            k < steps - 1 ? rows : rows - 1);
-      }
-      add("}");
+  private void loopAtConstantStrides(String stepInA, String rowInA) {
+    add("int p = bAt, q = aAt;");
+    for (int steps : TURNS) {
+      overPanel(steps, ", q += %s * %s".formatted(steps, stepInA));
+      turn(steps, "q + {k} * %s + {r} * %s".formatted(stepInA, rowInA));
     }
+  }
+
+  /**
+   * In a loop that is not counted, C2 checks only the first and last index of a turn. Before a
+   * counted one it would check each, which costs as much as a shallow tile.
+   */
+  private void overPanel(int steps, String alsoEachTurn) {
+    add(
+        "for (int end = bAt + (depth & -%1$s) * PANEL; %2$s; p += %1$s * PANEL%3$s) {"
+            .formatted(steps, Generator.uncounted("p", "end"), alsoEachTurn));
+  }
+
+  private void turn(int steps, String inA) {
+    for (int k = 0; k < steps; k++) {
+      step(
+          "p + %s * PANEL + {v} * LANES".formatted(k),
+          inA.replace("{k}", "" + k),
+          k < steps - 1 ? rows : rows - 1);
+    }
+    add("}");
   }
 
   private void step(String inB, String inA) {

@@ -15,10 +15,12 @@ final class TileTable {
                 Tile.method(Kind.TRANSPOSED, 8, 2),
                 Tile.method(Kind.TRANSPOSED, 12, 2),
                 Tile.method(Kind.PACKED, 6, 2),
-                Tile.method(Kind.FULL, 4, 2),
+                Tile.method(Kind.FULL, 5, 2),
+                Tile.method(Kind.FULL, 6, 2),
                 Tile.method(Kind.TRANSPOSED, 8, 1)));
     methods.add(family(Kind.WHOLE, "4x2 5x2 6x2 7x2 8x1"));
     methods.add(family(Kind.PART, "3x2 4x1 6x2 8x1"));
+    methods.add(family(Kind.DIRECT, "4x2 5x2"));
     methods.add(family(Kind.STAGED, "5x2 6x2"));
     methods.add(family(Kind.JOINED, "4x3 5x3 6x3 4x4 5x4 6x4"));
     methods.add(family(Kind.ACROSS, "1x2 2x2 3x2 4x2 5x2 6x2 7x2 8x2"));
@@ -29,7 +31,7 @@ final class TileTable {
     methods.add(
         family(
             Kind.MARKED,
-            "1x4 1x5 1x6 1x7 1x8 1x9 1x10",
+            "1x4 1x5 1x6 1x7 1x8 1x9 1x10 1x11 1x12 1x13 1x14 1x15",
             "float[] own, int aAt, long[] marks, int first, int rows, long wanted, int bAt,"
                 + " int startAt, int startStride, int cAt",
             "for (int row = 0; row < rows; row++) TILE(own, aAt + (first + row) * Long.SIZE,"

@@ -63,10 +63,14 @@ class ProductsTest {
   @MethodSource("kernels")
   void everyRowCountAndDeepLayersWithoutZeros(Kernels kernels) {
     for (int rows = 19; rows <= 99; rows++) {
-      check(kernels, rows, 31 + rows % 4, 63 + rows % 19, 0);
+      check(kernels, rows, 31 + rows % 8, 63 + rows % 19, 0);
+      check(kernels, rows, 257 + rows % 8, 256 + rows % 19, 0);
     }
     for (int inputs : new int[] {1023, 1024, 1025, 1026, 2047, 2048, 2049}) {
-      check(kernels, 53, inputs, 64 + inputs % 7, 0);
+      check(kernels, 53, inputs, 65 + inputs % 7, 0);
+    }
+    for (int inputs : new int[] {PaddedPanel.MOST_INPUTS, PaddedPanel.MOST_INPUTS + 1}) {
+      check(kernels, 9, inputs, 2 * kernels.panelWidth() - 1, 0);
     }
   }
 
@@ -76,12 +80,15 @@ class ProductsTest {
     int lanes = Math.max(4, kernels.lanes());
     int[] depths = {63, 64, 65, 130, 241, 300};
     int[] rowCounts = {63, 64, 65, 129};
-    for (int vectors = 4; vectors <= 21; vectors++) {
+    for (int vectors = 4; vectors <= 45; vectors++) {
       int outputs = vectors * lanes - (vectors % 3 == 0 ? 0 : random.nextInt(lanes));
       int rows = rowCounts[vectors % rowCounts.length];
       int inputs = depths[vectors % depths.length];
       assertEquals(kernels.lanes() > 1, Strips.mayPay(kernels.lanes(), rows, inputs, outputs));
       check(kernels, rows, inputs, outputs, 0.85);
+    }
+    for (int outputs = 15 * lanes - 1; outputs <= 16 * lanes + 1; outputs++) {
+      check(kernels, 256, 300, outputs, 0.58);
     }
     check(kernels, 50, 1024, 11 * lanes - 1, 0.8);
     check(kernels, 50, 2100, 11 * lanes - 1, 0.8);
@@ -213,13 +220,12 @@ class ProductsTest {
       oneRow.update(guardedX, guardedDeltas, -1);
       assertHolds(weightGradient, biasGradient, actual, "one row's step " + shape);
     }
-    int group = Across.group(kernels);
-    if (rows == group) {
+    if (rows % Across.group(kernels) == 0 && inputs <= PaddedPanel.MOST_INPUTS) {
       float[] entered = blank(x.length + Across.ROOM);
       float[] product = blank(sums.length + Across.ROOM);
       out = blank(sums.length + Across.ROOM);
       Across.enter(kernels, guardedX, 0, rows, inputs, entered);
-      Across.forward(kernels, weights, entered, rows, floor, product);
+      Across.forward(products, weights, entered, rows, floor, product);
       Across.leave(kernels, product, rows, outputs, out);
       assertStartsWith(sums, out, "across rows " + shape);
     }
