@@ -42,6 +42,7 @@ final class Harness {
 
   static final int LEAD = 4;
 
+  private static final int LEAST = 2;
   private static final int ITERATIONS = 5;
 
   final Settings settings;
@@ -79,6 +80,19 @@ final class Harness {
 
   /** Runs the trials in turn, once for each fork, and gives each one's median figures. */
   double[][] alternate(Trial... trials) {
+    return Arrays.stream(runInTurn(trials)).map(Harness::medians).toArray(double[][]::new);
+  }
+
+  /**
+   * Each benchmark's time in its fastest iteration of any fork, which a busy core affects least.
+   */
+  double[] fastest(Jmh... benchmarks) {
+    return Arrays.stream(runInTurn(benchmarks))
+        .mapToDouble(forks -> Arrays.stream(forks).mapToDouble(f -> f[LEAST]).min().orElseThrow())
+        .toArray();
+  }
+
+  private double[][][] runInTurn(Trial[] trials) {
     double[][][] runs = new double[trials.length][settings.forks][];
     try {
       for (int fork = 0; fork < settings.forks; fork++) {
@@ -92,7 +106,7 @@ final class Harness {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("interrupted", e);
     }
-    return Arrays.stream(runs).map(Harness::medians).toArray(double[][]::new);
+    return runs;
   }
 
   private static Throwable reason(Throwable failure) {
@@ -115,7 +129,7 @@ final class Harness {
   /** The FMA peak in GFLOP/s, measured now. */
   double peak(String... flags) {
     Trial trial = new Jmh(PeakBenchmark.class, "fma").warmUp(5).flags(flags);
-    double peak = PeakBenchmark.FLOPS / alternate(unlessSkipped(Engine.PEAK, trial))[0][2];
+    double peak = PeakBenchmark.FLOPS / alternate(unlessSkipped(Engine.PEAK, trial))[0][LEAST];
     if (!Double.isNaN(peak)) {
       say("\nFMA peak of one core: " + Table.Unit.NUMBER.format(peak) + " GFLOP/s");
     }

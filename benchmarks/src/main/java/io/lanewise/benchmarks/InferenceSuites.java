@@ -93,16 +93,16 @@ final class InferenceSuites {
     Table table =
         harness.table(
             "mixed",
-            "a call in a JVM that has run every cell, against a fresh JVM",
+            "the least time of a call in a JVM that has run every cell, against a fresh JVM",
             NANOSECONDS.of("mixed"),
             NANOSECONDS.of("fresh"),
             RATIO.of("vs fresh"));
     for (Cell cell : grid()) {
-      double[][] runs =
-          harness.alternate(
+      double[] times =
+          harness.fastest(
               harness.predict(cell, Backend.VECTOR).inThisJvm(),
               harness.predict(cell, Backend.VECTOR));
-      table.row(cell, runs[0][0], runs[1][0], runs[1][0] / runs[0][0]);
+      table.row(cell, times[0], times[1], times[1] / times[0]);
     }
     table.summarise();
   }
