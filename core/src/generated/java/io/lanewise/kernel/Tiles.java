@@ -33,30 +33,14 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-          c7_0 = x7.fma(b0, c7_0);
-          c7_1 = x7.fma(b1, c7_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]); c7_0 = x7.fma(b0, c7_0); c7_1 = x7.fma(b1, c7_1);
         }
       }
       int o0 = cAt + (row + 0) * cStride;
@@ -117,42 +101,18 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-          c7_0 = x7.fma(b0, c7_0);
-          c7_1 = x7.fma(b1, c7_1);
-          FloatVector x8 = FloatVector.broadcast(FLOATS, a[q + 8]);
-          c8_0 = x8.fma(b0, c8_0);
-          c8_1 = x8.fma(b1, c8_1);
-          FloatVector x9 = FloatVector.broadcast(FLOATS, a[q + 9]);
-          c9_0 = x9.fma(b0, c9_0);
-          c9_1 = x9.fma(b1, c9_1);
-          FloatVector x10 = FloatVector.broadcast(FLOATS, a[q + 10]);
-          c10_0 = x10.fma(b0, c10_0);
-          c10_1 = x10.fma(b1, c10_1);
-          FloatVector x11 = FloatVector.broadcast(FLOATS, a[q + 11]);
-          c11_0 = x11.fma(b0, c11_0);
-          c11_1 = x11.fma(b1, c11_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]); c7_0 = x7.fma(b0, c7_0); c7_1 = x7.fma(b1, c7_1);
+          FloatVector x8 = FloatVector.broadcast(FLOATS, a[q + 8]); c8_0 = x8.fma(b0, c8_0); c8_1 = x8.fma(b1, c8_1);
+          FloatVector x9 = FloatVector.broadcast(FLOATS, a[q + 9]); c9_0 = x9.fma(b0, c9_0); c9_1 = x9.fma(b1, c9_1);
+          FloatVector x10 = FloatVector.broadcast(FLOATS, a[q + 10]); c10_0 = x10.fma(b0, c10_0); c10_1 = x10.fma(b1, c10_1);
+          FloatVector x11 = FloatVector.broadcast(FLOATS, a[q + 11]); c11_0 = x11.fma(b0, c11_0); c11_1 = x11.fma(b1, c11_1);
         }
       }
       int o0 = cAt + (row + 0) * cStride;
@@ -212,81 +172,34 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          VarHandle.acquireFence();
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          VarHandle.acquireFence();
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          VarHandle.acquireFence();
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          VarHandle.acquireFence();
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          VarHandle.acquireFence();
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          VarHandle.acquireFence();
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          VarHandle.acquireFence();
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          VarHandle.acquireFence();
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
         }
       }
       int o0 = cAt + (row + 0) * cStride;
@@ -331,218 +244,85 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * PANEL) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     if (floor != Products.NO_FLOOR) {
@@ -594,254 +374,94 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 1 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 2 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 4 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 6 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 7 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
       }
     }
     for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * PANEL) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 5 * 1]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 0 * 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 1 * 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 2 * 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 3 * 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 4 * 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * PANEL + 5 * 1]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
       }
     }
     if (floor != Products.NO_FLOOR) {
@@ -887,22 +507,14 @@ final class Tiles {
         int p = bAt + k * bStride, q = aAt + row + k * aStride;
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]);
-          c7_0 = x7.fma(b0, c7_0);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0]); c0_0 = x0.fma(b0, c0_0);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1]); c1_0 = x1.fma(b0, c1_0);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2]); c2_0 = x2.fma(b0, c2_0);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3]); c3_0 = x3.fma(b0, c3_0);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4]); c4_0 = x4.fma(b0, c4_0);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5]); c5_0 = x5.fma(b0, c5_0);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[q + 6]); c6_0 = x6.fma(b0, c6_0);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[q + 7]); c7_0 = x7.fma(b0, c7_0);
         }
       }
       int o0 = cAt + (row + 0) * cStride;
@@ -939,18 +551,10 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -995,21 +599,11 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -1061,24 +655,12 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -1137,27 +719,13 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + 6 * aStride]);
-        c6_0 = x6.fma(b0, c6_0);
-        c6_1 = x6.fma(b1, c6_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + 6 * aStride]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -1213,22 +781,14 @@ final class Tiles {
     for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]);
-        c3_0 = x3.fma(b0, c3_0);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]);
-        c4_0 = x4.fma(b0, c4_0);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]);
-        c5_0 = x5.fma(b0, c5_0);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + 6 * aStride]);
-        c6_0 = x6.fma(b0, c6_0);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[k + 7 * aStride]);
-        c7_0 = x7.fma(b0, c7_0);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + 0 * aStride]); c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + 1 * aStride]); c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + 2 * aStride]); c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + 3 * aStride]); c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + 4 * aStride]); c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + 5 * aStride]); c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + 6 * aStride]); c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[k + 7 * aStride]); c7_0 = x7.fma(b0, c7_0);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -1288,15 +848,9 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
       }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
@@ -1335,14 +889,10 @@ final class Tiles {
     for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]);
-        c3_0 = x3.fma(b0, c3_0);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]); c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]); c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]); c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]); c3_0 = x3.fma(b0, c3_0);
       }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
@@ -1391,24 +941,12 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + a4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + a5]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + a4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + a5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
       }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
@@ -1474,22 +1012,14 @@ final class Tiles {
     for (int k = aAt, end = aAt + depth, p = bAt; k < end; k++, p += bStride) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]);
-        c0_0 = x0.fma(b0, c0_0);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]);
-        c1_0 = x1.fma(b0, c1_0);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]);
-        c2_0 = x2.fma(b0, c2_0);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]);
-        c3_0 = x3.fma(b0, c3_0);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + a4]);
-        c4_0 = x4.fma(b0, c4_0);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + a5]);
-        c5_0 = x5.fma(b0, c5_0);
-        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + a6]);
-        c6_0 = x6.fma(b0, c6_0);
-        FloatVector x7 = FloatVector.broadcast(FLOATS, a[k + a7]);
-        c7_0 = x7.fma(b0, c7_0);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[k + a0]); c0_0 = x0.fma(b0, c0_0);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[k + a1]); c1_0 = x1.fma(b0, c1_0);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[k + a2]); c2_0 = x2.fma(b0, c2_0);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[k + a3]); c3_0 = x3.fma(b0, c3_0);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[k + a4]); c4_0 = x4.fma(b0, c4_0);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[k + a5]); c5_0 = x5.fma(b0, c5_0);
+        FloatVector x6 = FloatVector.broadcast(FLOATS, a[k + a6]); c6_0 = x6.fma(b0, c6_0);
+        FloatVector x7 = FloatVector.broadcast(FLOATS, a[k + a7]); c7_0 = x7.fma(b0, c7_0);
       }
     }
     int o0 = cAt + Math.min(0, last) * cStride;
@@ -1557,161 +1087,66 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
       }
     }
     a0 += 7;
@@ -1726,21 +1161,10 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -1799,193 +1223,74 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 1]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 1]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 2]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 2]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 3]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 3]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 4]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 5]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 5]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 6]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 6]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 7]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 7]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     a0 += 7;
@@ -2002,25 +1307,11 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + 0]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -2082,218 +1373,85 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * 1) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -2350,254 +1508,94 @@ final class Tiles {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 1 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 2 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 3 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 4 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 5 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        VarHandle.acquireFence();
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 6 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); VarHandle.acquireFence();
       }
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 7 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
       }
     }
     for (int end = bAt + (depth & -1) * PANEL; Integer.compareUnsigned(p, end) < 0; p += 1 * PANEL, q += 1 * 1) {
       {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 0 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * PANEL + 1 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        VarHandle.acquireFence();
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        VarHandle.acquireFence();
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        VarHandle.acquireFence();
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        VarHandle.acquireFence();
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        VarHandle.acquireFence();
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 5 * StagedProduct.STRIDE]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 0 * StagedProduct.STRIDE]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 1 * StagedProduct.STRIDE]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 2 * StagedProduct.STRIDE]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 3 * StagedProduct.STRIDE]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); VarHandle.acquireFence();
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 4 * StagedProduct.STRIDE]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); VarHandle.acquireFence();
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[q + 0 * 1 + 5 * StagedProduct.STRIDE]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
       }
     }
     int o0 = cAt + 0 * cStride;
@@ -2672,22 +1670,10 @@ final class Tiles {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
         FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -2756,26 +1742,11 @@ final class Tiles {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
         FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); c4_2 = x4.fma(b2, c4_2);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -2855,30 +1826,12 @@ final class Tiles {
         FloatVector b0 = FloatVector.fromArray(FLOATS, b, (0 < 2 ? p : q) + 0 % 2 * LANES);
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
         FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); c4_2 = x4.fma(b2, c4_2);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); c5_2 = x5.fma(b2, c5_2);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -2963,26 +1916,10 @@ final class Tiles {
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
         FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
         FloatVector b3 = FloatVector.fromArray(FLOATS, b, (3 < 2 ? p : q) + 3 % 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        c0_3 = x0.fma(b3, c0_3);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        c1_3 = x1.fma(b3, c1_3);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        c2_3 = x2.fma(b3, c2_3);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        c3_3 = x3.fma(b3, c3_3);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); c3_3 = x3.fma(b3, c3_3);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -3066,31 +2003,11 @@ final class Tiles {
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
         FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
         FloatVector b3 = FloatVector.fromArray(FLOATS, b, (3 < 2 ? p : q) + 3 % 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        c0_3 = x0.fma(b3, c0_3);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        c1_3 = x1.fma(b3, c1_3);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        c2_3 = x2.fma(b3, c2_3);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        c3_3 = x3.fma(b3, c3_3);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        c4_3 = x4.fma(b3, c4_3);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); c3_3 = x3.fma(b3, c3_3);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); c4_2 = x4.fma(b2, c4_2); c4_3 = x4.fma(b3, c4_3);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -3188,36 +2105,12 @@ final class Tiles {
         FloatVector b1 = FloatVector.fromArray(FLOATS, b, (1 < 2 ? p : q) + 1 % 2 * LANES);
         FloatVector b2 = FloatVector.fromArray(FLOATS, b, (2 < 2 ? p : q) + 2 % 2 * LANES);
         FloatVector b3 = FloatVector.fromArray(FLOATS, b, (3 < 2 ? p : q) + 3 % 2 * LANES);
-        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]);
-        c0_0 = x0.fma(b0, c0_0);
-        c0_1 = x0.fma(b1, c0_1);
-        c0_2 = x0.fma(b2, c0_2);
-        c0_3 = x0.fma(b3, c0_3);
-        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]);
-        c1_0 = x1.fma(b0, c1_0);
-        c1_1 = x1.fma(b1, c1_1);
-        c1_2 = x1.fma(b2, c1_2);
-        c1_3 = x1.fma(b3, c1_3);
-        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]);
-        c2_0 = x2.fma(b0, c2_0);
-        c2_1 = x2.fma(b1, c2_1);
-        c2_2 = x2.fma(b2, c2_2);
-        c2_3 = x2.fma(b3, c2_3);
-        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]);
-        c3_0 = x3.fma(b0, c3_0);
-        c3_1 = x3.fma(b1, c3_1);
-        c3_2 = x3.fma(b2, c3_2);
-        c3_3 = x3.fma(b3, c3_3);
-        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]);
-        c4_0 = x4.fma(b0, c4_0);
-        c4_1 = x4.fma(b1, c4_1);
-        c4_2 = x4.fma(b2, c4_2);
-        c4_3 = x4.fma(b3, c4_3);
-        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]);
-        c5_0 = x5.fma(b0, c5_0);
-        c5_1 = x5.fma(b1, c5_1);
-        c5_2 = x5.fma(b2, c5_2);
-        c5_3 = x5.fma(b3, c5_3);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + k]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); c0_3 = x0.fma(b3, c0_3);
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + k]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); c1_3 = x1.fma(b3, c1_3);
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + k]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); c2_3 = x2.fma(b3, c2_3);
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + k]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); c3_3 = x3.fma(b3, c3_3);
+        FloatVector x4 = FloatVector.broadcast(FLOATS, a[a4 + k]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1); c4_2 = x4.fma(b2, c4_2); c4_3 = x4.fma(b3, c4_3);
+        FloatVector x5 = FloatVector.broadcast(FLOATS, a[a5 + k]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1); c5_2 = x5.fma(b2, c5_2); c5_3 = x5.fma(b3, c5_3);
       }
     }
     int o0 = cAt + 0 * w.outputs;
@@ -3301,25 +2194,19 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3346,34 +2233,22 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3407,43 +2282,25 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3484,52 +2341,28 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3577,61 +2410,31 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3686,70 +2489,34 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3811,79 +2578,37 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -3952,88 +2677,40 @@ final class Tiles {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + 0 * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 7]);
-          c7_0 = x7.fma(b0, c7_0);
-          c7_1 = x7.fma(b1, c7_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + 0 * aStride + 7]); c7_0 = x7.fma(b0, c7_0); c7_1 = x7.fma(b1, c7_1);
         }
       }
       for (int k = depth & 1; k < depth; k += 2) {
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + k * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 7]);
-          c7_0 = x7.fma(b0, c7_0);
-          c7_1 = x7.fma(b1, c7_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + k * aStride + 7]); c7_0 = x7.fma(b0, c7_0); c7_1 = x7.fma(b1, c7_1);
         }
         {
           FloatVector b0 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 0 * LANES);
           FloatVector b1 = FloatVector.fromArray(FLOATS, b, bAt + (k + 1) * PANEL + 1 * LANES);
-          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]);
-          c0_0 = x0.fma(b0, c0_0);
-          c0_1 = x0.fma(b1, c0_1);
-          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]);
-          c1_0 = x1.fma(b0, c1_0);
-          c1_1 = x1.fma(b1, c1_1);
-          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]);
-          c2_0 = x2.fma(b0, c2_0);
-          c2_1 = x2.fma(b1, c2_1);
-          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]);
-          c3_0 = x3.fma(b0, c3_0);
-          c3_1 = x3.fma(b1, c3_1);
-          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]);
-          c4_0 = x4.fma(b0, c4_0);
-          c4_1 = x4.fma(b1, c4_1);
-          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]);
-          c5_0 = x5.fma(b0, c5_0);
-          c5_1 = x5.fma(b1, c5_1);
-          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]);
-          c6_0 = x6.fma(b0, c6_0);
-          c6_1 = x6.fma(b1, c6_1);
-          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 7]);
-          c7_0 = x7.fma(b0, c7_0);
-          c7_1 = x7.fma(b1, c7_1);
+          FloatVector x0 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1);
+          FloatVector x1 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1);
+          FloatVector x2 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1);
+          FloatVector x3 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1);
+          FloatVector x4 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 4]); c4_0 = x4.fma(b0, c4_0); c4_1 = x4.fma(b1, c4_1);
+          FloatVector x5 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 5]); c5_0 = x5.fma(b0, c5_0); c5_1 = x5.fma(b1, c5_1);
+          FloatVector x6 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 6]); c6_0 = x6.fma(b0, c6_0); c6_1 = x6.fma(b1, c6_1);
+          FloatVector x7 = FloatVector.broadcast(FLOATS, a[aAt + row + (k + 1) * aStride + 7]); c7_0 = x7.fma(b0, c7_0); c7_1 = x7.fma(b1, c7_1);
         }
       }
       int o = cAt + row * PANEL;
@@ -5310,18 +3987,18 @@ final class Tiles {
       FloatVector v6 = FloatVector.fromArray(FLOATS, a, aAt + 6 * aStride);
       FloatVector v7 = FloatVector.fromArray(FLOATS, a, aAt + 7 * aStride);
       FloatVector swapped;
-      swapped = v1.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
-      v1 = v0.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v1, high0);
+      swapped = v1.blend(v0, high0).rearrange(FLIP_BIT_0);
       v0 = v0.blend(swapped, high0);
-      swapped = v3.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
-      v3 = v2.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v3, high0);
+      v1 = swapped.blend(v1, high0);
+      swapped = v3.blend(v2, high0).rearrange(FLIP_BIT_0);
       v2 = v2.blend(swapped, high0);
-      swapped = v5.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
-      v5 = v4.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v5, high0);
+      v3 = swapped.blend(v3, high0);
+      swapped = v5.blend(v4, high0).rearrange(FLIP_BIT_0);
       v4 = v4.blend(swapped, high0);
-      swapped = v7.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
-      v7 = v6.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v7, high0);
+      v5 = swapped.blend(v5, high0);
+      swapped = v7.blend(v6, high0).rearrange(FLIP_BIT_0);
       v6 = v6.blend(swapped, high0);
+      v7 = swapped.blend(v7, high0);
       swapped = v2.blend(v0, high1).rearrange(FLIP_BIT_1);
       v0 = v0.blend(swapped, high1);
       v2 = swapped.blend(v2, high1);

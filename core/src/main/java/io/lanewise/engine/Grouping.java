@@ -16,6 +16,11 @@ final class Grouping {
 
   private static final double COPY_COST = 3;
 
+  /**
+   * With few registers the tiles are slow to compile, so a run must save this share of all time.
+   */
+  private static final double LEAST_SAVING = 0.02;
+
   private final List<Step> steps;
   private final int[] readers;
   private final boolean[] across;
@@ -37,16 +42,16 @@ final class Grouping {
         readers[source]++;
       }
     }
-    for (int last = steps.size() - 1; last >= 0; last--) {
-      if (steps.get(last) instanceof Step.Dense) {
-        last = chooseRun(last, kernels);
-      }
-    }
     for (Step step : steps) {
       if (step instanceof Step.Dense dense) {
         usual += Across.usualCost(kernels, dense.inputs(), dense.width());
         usual +=
             Activations.isFused(dense.activation()) ? 0 : ACTIVATION_COST * dense.width() / lanes;
+      }
+    }
+    for (int last = steps.size() - 1; last >= 0; last--) {
+      if (steps.get(last) instanceof Step.Dense) {
+        last = chooseRun(last, kernels);
       }
     }
   }
@@ -82,7 +87,7 @@ final class Grouping {
   private int chooseRun(int last, Kernels kernels) {
     int lanes = kernels.lanes();
     double saving = -Across.turningCost(lanes, steps.get(last).width());
-    double most = 0;
+    double most = kernels.hasFewRegisters() ? LEAST_SAVING * usual : 0;
     int best = last + 1;
     for (int first = last;
         first == last || (isLink(first + 1) && last - first < LONGEST_RUN);
@@ -95,7 +100,7 @@ final class Grouping {
         best = first;
       }
     }
-    saved += most;
+    saved += best <= last ? most : 0;
     for (int i = best; i <= last; i++) {
       across[i] = true;
     }

@@ -5,21 +5,6 @@ package io.lanewise.generator;
  * lane, by one shuffle for each pair of rows: AVX2 has no shuffle of two vectors.
  */
 final class Square {
-  private static final String BY_SHUFFLE =
-      """
-          swapped = v%2$s.blend(v%1$s, high%3$s).rearrange(FLIP_BIT_%3$s);
-          v%1$s = v%1$s.blend(swapped, high%3$s);
-          v%2$s = swapped.blend(v%2$s, high%3$s);
-      """;
-
-  /** For neighbouring lanes. With AVX2, two shifts take less time than a shuffle. */
-  private static final String BY_SHIFTS =
-      """
-          swapped = v%2$s.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 32).reinterpretAsFloats();
-          v%2$s = v%1$s.reinterpretAsLongs().lanewise(VectorOperators.LSHR, 32).reinterpretAsFloats().blend(v%2$s, high0);
-          v%1$s = v%1$s.blend(swapped, high0);
-      """;
-
   private Square() {}
 
   static String method(int lanes) {
@@ -28,14 +13,10 @@ final class Square {
         %s
     %s%s  }
     """
-        .formatted(
-            lanes,
-            Generator.outOfLine("aStride"),
-            masks(lanes),
-            body(lanes, "cStride", BY_SHUFFLE));
+        .formatted(lanes, Generator.outOfLine("aStride"), masks(lanes), body(lanes, "cStride"));
   }
 
-  /** Squares of eight side by side, into rows a panel apart. That saves a third of the time. */
+  /** Squares of eight side by side, into rows a panel apart. That saves a quarter of the time. */
   static String strip() {
     return """
       static void strip8(float[] a, int aAt, int aStride, int columns, float[] c, int cAt) {
@@ -43,8 +24,7 @@ final class Square {
     %s    }
       }
     """
-        .formatted(
-            masks(8), Generator.uncounted("aAt", "end"), body(8, "PANEL", BY_SHIFTS).indent(2));
+        .formatted(masks(8), Generator.uncounted("aAt", "end"), body(8, "PANEL").indent(2));
   }
 
   private static String masks(int lanes) {
@@ -57,7 +37,7 @@ final class Square {
     return masks.toString();
   }
 
-  private static String body(int lanes, String cStride, String firstRound) {
+  private static String body(int lanes, String cStride) {
     StringBuilder body = new StringBuilder();
     for (int row = 0; row < lanes; row++) {
       body.append(
@@ -68,7 +48,13 @@ final class Square {
     for (int bit = 0; 1 << bit < lanes; bit++) {
       for (int row = 0; row < lanes; row++) {
         if ((row >> bit & 1) == 0) {
-          body.append((bit == 0 ? firstRound : BY_SHUFFLE).formatted(row, row + (1 << bit), bit));
+          body.append(
+              """
+                  swapped = v%2$s.blend(v%1$s, high%3$s).rearrange(FLIP_BIT_%3$s);
+                  v%1$s = v%1$s.blend(swapped, high%3$s);
+                  v%2$s = swapped.blend(v%2$s, high%3$s);
+              """
+                  .formatted(row, row + (1 << bit), bit));
         }
       }
     }

@@ -333,13 +333,14 @@ final class Tile {
     add("{");
     add("FloatVector b{v} = FloatVector.fromArray(FLOATS, b, " + inB + ");");
     for (int r = 0; r < rows; r++) {
-      add(
-          ("FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);")
-              .replace("{r}", "" + r));
-      add("c{r}_{v} = x{r}.fma(b{v}, c{r}_{v});".replace("{r}", "" + r));
-      if (r < fenced) {
-        add("VarHandle.acquireFence();");
+      // One line a row keeps the jar's table of line numbers short.
+      StringBuilder line =
+          new StringBuilder("FloatVector x{r} = FloatVector.broadcast(FLOATS, a[" + inA + "]);");
+      for (int v = 0; v < vectors; v++) {
+        line.append(" c{r}_%1$s = x{r}.fma(b%1$s, c{r}_%1$s);".formatted(v));
       }
+      line.append(r < fenced ? " VarHandle.acquireFence();" : "");
+      add(line.toString().replace("{r}", "" + r));
     }
     add("}");
   }
