@@ -4,13 +4,16 @@ import static io.lanewise.kernel.Species.PANEL;
 
 /** Covers products two vectors wide with the tiles for 16 vector registers. */
 final class FewRegisters {
-  /** The next tile's height by the rows left. Past the table's end, its last height repeats. */
-  private static final int[] HEIGHTS = {0, 1, 2, 3, 4, 5, 3, 4, 4, 5, 5, 4, 4, 5, 5, 5, 4, 5};
+  /**
+   * The next tile's height by the rows left, or 0 if one tile of another kind suits them better.
+   * Past the table's end, its last height repeats.
+   */
+  private static final int[] HEIGHTS = {0, 0, 0, 0, 4, 5, 0, 4, 4, 5, 5, 5, 4, 5, 5, 5, 4, 5};
 
   private FewRegisters() {}
 
-  /** As {@link Kernels#multiply}. Only a full panel takes the fast tiles. */
-  static void multiply(
+  /** As {@link Kernels#multiply} for a full panel. Returns the rows done: all but six at most. */
+  static int multiply(
       float[] a,
       int aAt,
       int aStride,
@@ -18,7 +21,6 @@ final class FewRegisters {
       int depth,
       float[] b,
       int bAt,
-      int width,
       float[] start,
       int startAt,
       int startStride,
@@ -26,47 +28,31 @@ final class FewRegisters {
       float[] c,
       int cAt,
       int cStride) {
-    for (int row = 0, height; row < rows; row += height) {
+    int row = 0;
+    for (int height;
+        (height = HEIGHTS[Math.min(rows - row, HEIGHTS.length - 1)]) > 0;
+        row += height) {
       int from = aAt + row * aStride;
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
-      height = HEIGHTS[Math.min(rows - row, width < PANEL ? 3 : HEIGHTS.length - 1)];
-      if (height > 3) {
-        Tiles.direct(
-            height,
-            2,
-            startStride,
-            start,
-            first,
-            floor,
-            c,
-            to,
-            cStride,
-            depth,
-            a,
-            from,
-            aStride,
-            b,
-            bAt);
-      } else {
-        Tiles.part3x2(
-            height - 1,
-            startStride,
-            start,
-            first,
-            floor,
-            c,
-            to,
-            cStride,
-            depth,
-            a,
-            from,
-            aStride,
-            b,
-            bAt,
-            width);
-      }
+      Tiles.direct(
+          height,
+          2,
+          startStride,
+          start,
+          first,
+          floor,
+          c,
+          to,
+          cStride,
+          depth,
+          a,
+          from,
+          aStride,
+          b,
+          bAt);
     }
+    return row;
   }
 
   /** As {@link Kernels#multiplyAcross}. */

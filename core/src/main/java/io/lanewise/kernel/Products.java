@@ -29,7 +29,7 @@ public final class Products {
   private static final double CLEAR_GAIN = 0.8;
 
   /** Fewer do not repay the copy of a {@link PaddedPanel}. */
-  private static final int LEAST_PADDED_ROWS = 8;
+  private static final int LEAST_PADDED_ROWS = 16;
 
   static {
     for (int i = 0; i < EVERY.length; i++) {

@@ -41,34 +41,33 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       float[] c,
       int cAt,
       int cStride) {
-    if (!MANY_REGISTERS && width > LANES) {
-      FewRegisters.multiply(
-          a,
-          aAt,
-          aStride,
-          rows,
-          depth,
-          b,
-          bAt,
-          width,
-          start,
-          startAt,
-          startStride,
-          floor,
-          c,
-          cAt,
-          cStride);
-      return;
-    }
+    int done =
+        MANY_REGISTERS || width < PANEL
+            ? 0
+            : FewRegisters.multiply(
+                a,
+                aAt,
+                aStride,
+                rows,
+                depth,
+                b,
+                bAt,
+                start,
+                startAt,
+                startStride,
+                floor,
+                c,
+                cAt,
+                cStride);
     int vectors = width <= LANES ? 1 : 2;
     int tallest = vectors == 1 ? 8 : 6;
-    for (int row = 0, height; row < rows; row += height) {
+    for (int row = done, height; row < rows; row += height) {
       int from = aAt + row * aStride;
       int first = startAt + row * startStride;
       int to = cAt + row * cStride;
-      boolean even = vectors == 2 && startStride == 0;
+      boolean even = MANY_REGISTERS && vectors == 2 && startStride == 0;
       height = even ? nextHeight(PANEL_HEIGHTS, rows - row) : Math.min(rows - row, tallest);
-      if (even ? height >= 4 : startStride == 0 && height == tallest) {
+      if (even ? height >= 4 : startStride == 0 && height == 8) {
         Tiles.whole(
             height, vectors, start, first, floor, c, to, cStride, depth, a, from, aStride, b, bAt,
             width);

@@ -70,7 +70,7 @@ class ProductsTest {
       check(kernels, 53, inputs, 65 + inputs % 7, 0);
     }
     for (int inputs : new int[] {PaddedPanel.MOST_INPUTS, PaddedPanel.MOST_INPUTS + 1}) {
-      check(kernels, 9, inputs, 2 * kernels.panelWidth() - 1, 0);
+      check(kernels, 17, inputs, 2 * kernels.panelWidth() - 1, 0);
     }
   }
 
