@@ -69,9 +69,11 @@ public final class Drill implements Runnable {
       StagedProduct product = new StagedProduct();
       exercises.add(() -> product.forward(w, ones, 0, STAGED_ROWS, floor, out));
     }
-    if (PaddedPanel.suits(kernels, inputs, outputs) && isNew("padded")) {
+    if (PaddedPanel.suits(kernels, inputs, outputs) && isNew("padded", floor)) {
       Weights w = new Weights(DEPTH, panel - 1, panel);
       exercises.add(() -> products.padded().of(w));
+      // A few rows are not padded.
+      exercises.add(() -> products.forward(w, ones, 0, 5, floor, out));
     }
     if (inputs >= Products.LEAST_SCANNED && isNew("scan")) {
       int[] list = new int[DEPTH * lanes + Kernels.SLACK];

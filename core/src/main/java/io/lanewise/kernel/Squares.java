@@ -17,10 +17,11 @@ final class Squares {
 
   static void transpose(
       float[] a, int aAt, int aStride, int rows, int columns, float[] c, int cAt, int cStride) {
+    boolean strips = LANES == STRIP_LANES && cStride == PANEL && columns >= 2 * LANES;
+    int done = strips ? columns & -LANES : 0;
     // A ragged side ends with a square that overlaps the one before.
     for (int i = 0; i < rows; i += LANES) {
       int row = Math.max(0, Math.min(i, rows - LANES));
-      int done = LANES == STRIP_LANES && cStride == PANEL ? columns & -LANES : 0;
       if (done > 0) {
         Tiles.strip8(a, aAt + row * aStride, aStride, done, c, cAt + row);
       }

@@ -67,7 +67,7 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int to = cAt + row * cStride;
       boolean even = MANY_REGISTERS && vectors == 2 && startStride == 0;
       height = even ? nextHeight(PANEL_HEIGHTS, rows - row) : Math.min(rows - row, tallest);
-      if (even ? height >= 4 : startStride == 0 && height == 8) {
+      if (even ? height >= 4 : startStride == 0 && height == tallest) {
         Tiles.whole(
             height, vectors, start, first, floor, c, to, cStride, depth, a, from, aStride, b, bAt,
             width);
