@@ -27,7 +27,7 @@ class ActivationTest {
   /** The bounds are those in docs/architecture.md. Error is absolute up to 1 and relative above. */
   @ParameterizedTest
   @CsvSource({
-    "sigmoid, 2e-7, 4e-7", "tanh, 4e-7, 4e-7", "relu, 0, 0", "leaky-relu(0.1), 6e-8, 6e-8",
+    "sigmoid, 1e-7, 2e-7", "tanh, 4e-7, 4e-7", "relu, 0, 0", "leaky-relu(0.1), 6e-8, 6e-8",
     "elu, 2e-7, 7e-7", "selu, 4e-7, 8e-7", "silu, 3e-7, 5e-7", "softplus, 3e-7, 6e-7",
     "gelu, 3e-7, 5e-6", "gelu-tanh, 3e-7, 2e-5", "sign, 0, 0", "step, 0, 0"
   })

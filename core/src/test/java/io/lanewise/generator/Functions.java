@@ -61,9 +61,19 @@ final class Functions {
     return n.fma(x.constant(LN2_HIGH), small).plus(x.minus(x));
   }
 
+  /**
+   * With x = n·ln 2 + r and R = r·coth(r / 2), exp(−r) is (R − r) / (R + r). That division merges
+   * with sigmoid's own.
+   */
   static Value sigmoid(Value x) {
-    Value e = exp(x.abs().negated());
-    return x.below(0).choose(e, x.constant(1)).over(e.plus(1));
+    Value rounded = x.fma(x.constant(-1.44269502f), x.constant(ROUNDER));
+    Value minusN = rounded.minus(x.constant(ROUNDER));
+    Value r = minusN.fma(x.constant(LN2_LOW), minusN.fma(x.constant(LN2_HIGH), x));
+    Value even = r.times(r).polynomial(2, 1f / 6, -0.00277115f);
+    Value top = even.plus(r);
+    Value y = top.over(rounded.bits().shiftLeft(23).asFloat().fma(even.minus(r), top));
+    Value high = x.constant(-LEAST_EXPONENT).below(x).seldom(x.constant(1), y);
+    return x.below(LEAST_EXPONENT).seldom(x.constant(0), high);
   }
 
   static Value tanh(Value x) {
