@@ -3,6 +3,7 @@ package io.lanewise.kernel;
 import static io.lanewise.kernel.Products.EVERY;
 import static io.lanewise.kernel.ScalarKernels.fma;
 
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The three products of one layer in online training. It owns scratch: one a thread. */
@@ -21,8 +22,13 @@ public final class OneRow {
   private final int[] list;
 
   private int count;
+  private final int[] everyOutput;
   private final float[] scratch;
+
+  /** Wᵀ. It gets each update too, which is quicker than transposing again. */
   private @Nullable Weights transposed;
+
+  private boolean transposedIsCurrent;
 
   public OneRow(Kernels kernels, Weights w) {
     this.kernels = kernels;
@@ -33,7 +39,14 @@ public final class OneRow {
     products = new Products(kernels, outputs, 1);
     list = inputs > MOST_UNSCANNED ? new int[inputs + Kernels.SLACK] : EVERY;
     count = inputs;
-    scratch = Kernels.buffer((long) (Slice.ROWS + Kernels.SPARE_ROWS) * w.widthAt(w.lastColumn()));
+    everyOutput = outputs <= EVERY.length ? EVERY : IntStream.range(0, outputs).toArray();
+    int widest = Math.min(w.panelWidth, Math.max(inputs, outputs));
+    scratch = Kernels.buffer((long) (Slice.ROWS + Kernels.SPARE_ROWS) * widest);
+  }
+
+  /** To be called when something else has changed the weights. */
+  public void forgetWeights() {
+    transposedIsCurrent = false;
   }
 
   /** As {@link Products#forward}, except in rounding if there is one output. */
@@ -60,7 +73,10 @@ public final class OneRow {
     if (transposed == null) {
       transposed = w.blankTransposed();
     }
-    w.transposeInto(transposed, kernels);
+    if (!transposedIsCurrent) {
+      w.transposeInto(transposed, kernels);
+      transposedIsCurrent = true;
+    }
     products.forward(transposed, deltas, 0, 1, Products.NO_FLOOR, out);
   }
 
@@ -72,18 +88,27 @@ public final class OneRow {
       return;
     }
     kernels.sgd(deltas, w.values, 0, rate, outputs);
-    for (int column = 0; column < outputs; column += w.panelWidth) {
-      int width = w.widthAt(column);
-      int at = w.panelAt(column);
+    subtractOuter(w, in, list, count, deltas, rate);
+    if (transposed != null && transposedIsCurrent) {
+      subtractOuter(transposed, deltas, everyOutput, outputs, in, rate);
+    }
+  }
+
+  /** M ← M − rate·aᵀ·d, where a is zero unless listed. */
+  private void subtractOuter(
+      Weights m, float[] a, int[] listed, int length, float[] d, float rate) {
+    for (int column = 0; column < m.outputs; column += m.panelWidth) {
+      int width = m.widthAt(column);
+      int at = m.panelAt(column);
       if ((width & (kernels.lanes() - 1)) == 0) {
-        kernels.subtractOuter(in, list, count, deltas, column, rate, w.values, at, width);
+        kernels.subtractOuter(a, listed, length, d, column, rate, m.values, at, width);
         continue;
       }
       // Whole vectors would spill into the next row of a ragged panel, so it is updated flat.
-      for (int k = 0; k < inputs; k += Slice.ROWS) {
-        int rows = Math.min(Slice.ROWS, inputs - k);
-        kernels.multiplyTransposed(in, k, 0, rows, 1, deltas, column, 0, width, scratch);
-        kernels.sgd(scratch, w.values, at + k * width, rate, rows * width);
+      for (int k = 0; k < m.inputs; k += Slice.ROWS) {
+        int rows = Math.min(Slice.ROWS, m.inputs - k);
+        kernels.multiplyTransposed(a, k, 0, rows, 1, d, column, 0, width, scratch);
+        kernels.sgd(scratch, m.values, at + k * width, rate, rows * width);
       }
     }
   }

@@ -116,6 +116,7 @@ final class Learner {
       steps++;
       return loss * (double) scale;
     }
+    leaveOnline();
     boolean stored = count > WeightGradient.MOST_ROWS || recipe.clipNorm() > 0;
     double loss = findGradient((float) (1 / total), stored ? Action.STORE : Action.UPDATE);
     if (stored) {
@@ -167,6 +168,7 @@ final class Learner {
     if (!isSafe(largest)) {
       throw diverged("the gradient reached " + largest);
     }
+    leaveOnline();
     pack(gradient, Layer::gradient);
     backpropagation.forEachSlice(Action.APPLY, clipping());
     steps++;
@@ -188,6 +190,7 @@ final class Learner {
 
   /** Takes the weights of a network of the same shape, and keeps the optimiser's state. */
   void setWeights(Network network) {
+    leaveOnline();
     for (int i = 0; i < layers.length; i++) {
       layers[i].weights.set(weightsOf(network, i));
     }
@@ -215,6 +218,13 @@ final class Learner {
       pack(moments[i], layer -> layer.moments[index]);
     }
     steps = stepCount;
+  }
+
+  /** Comes before each change of the weights that is not the online pass's own. */
+  private void leaveOnline() {
+    if (online != null) {
+      online.forgetWeights();
+    }
   }
 
   /** Takes the batch in parts of bounded size, and returns the sum of its weighted losses. */

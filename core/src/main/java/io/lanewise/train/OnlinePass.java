@@ -72,6 +72,13 @@ final class OnlinePass {
     targets = Kernels.buffer(last.width);
   }
 
+  /** To be called when something else has changed the weights. */
+  void forgetWeights() {
+    for (Stage stage : stages) {
+      stage.products.forgetWeights();
+    }
+  }
+
   /** To be called at each place in an order: a wait for one row can be a third of a step. */
   void lookAhead(float[] allInputs, float[] allTargets, int[] order, int place) {
     if (place % ROWS_AHEAD == 0) {

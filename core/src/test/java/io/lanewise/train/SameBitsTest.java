@@ -130,6 +130,25 @@ class SameBitsTest {
     assertSameBits(first.network(), second.network());
   }
 
+  /** An online trainer keeps transposed weights from step to step; a fresh one has none. */
+  @ParameterizedTest
+  @CsvSource({"sigmoid, 32, 10", "relu, 70, 35", "tanh, 7, 3", "relu, 16, 600"})
+  void onlineAsFromAFreshTrainerForEachStep(String hidden, int first, int second) {
+    Network expected = network(Activation.parse(hidden), Activation.SOFTMAX, 9, first, second, 5);
+    Optimizer plain = Optimizer.sgd(0.05f);
+    Trainer trainer = Trainer.builder(expected).optimizer(plain).build();
+    for (int step = 0; step < 12; step++) {
+      int rows = step % 5 == 3 ? 4 : 1;
+      Dataset data = noise(expected, rows, step);
+      Trainer fresh = Trainer.builder(expected).optimizer(plain).build();
+      assertEquals(
+          fresh.step(data.inputs, data.targets, rows),
+          trainer.step(data.inputs, data.targets, rows));
+      expected = fresh.network();
+      assertSameBits(expected, trainer.network());
+    }
+  }
+
   @Test
   void afterAWarmUpButNotForAnotherSeed() {
     Network network = classifier(4, 6, 3);
