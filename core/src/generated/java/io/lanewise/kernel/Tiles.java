@@ -1061,19 +1061,17 @@ final class Tiles {
     }
   }
 
-  static void direct4x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
-    int s0 = startAt + 0 * startStride;
-    int s1 = startAt + 1 * startStride;
-    int s2 = startAt + 2 * startStride;
-    int s3 = startAt + 3 * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
+  static void direct4x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
     int p = bAt;
     int a0 = aAt + 0 * aStride - 8;
     int a1 = aAt + 1 * aStride - 8;
@@ -1192,22 +1190,19 @@ final class Tiles {
     c3_1.intoArray(c, o3 + 1 * LANES);
   }
 
-  static void direct5x2(int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
-    int s0 = startAt + 0 * startStride;
-    int s1 = startAt + 1 * startStride;
-    int s2 = startAt + 2 * startStride;
-    int s3 = startAt + 3 * startStride;
-    int s4 = startAt + 4 * startStride;
-    FloatVector c0_0 = FloatVector.fromArray(FLOATS, start, s0 + 0 * LANES);
-    FloatVector c0_1 = FloatVector.fromArray(FLOATS, start, s0 + 1 * LANES);
-    FloatVector c1_0 = FloatVector.fromArray(FLOATS, start, s1 + 0 * LANES);
-    FloatVector c1_1 = FloatVector.fromArray(FLOATS, start, s1 + 1 * LANES);
-    FloatVector c2_0 = FloatVector.fromArray(FLOATS, start, s2 + 0 * LANES);
-    FloatVector c2_1 = FloatVector.fromArray(FLOATS, start, s2 + 1 * LANES);
-    FloatVector c3_0 = FloatVector.fromArray(FLOATS, start, s3 + 0 * LANES);
-    FloatVector c3_1 = FloatVector.fromArray(FLOATS, start, s3 + 1 * LANES);
-    FloatVector c4_0 = FloatVector.fromArray(FLOATS, start, s4 + 0 * LANES);
-    FloatVector c4_1 = FloatVector.fromArray(FLOATS, start, s4 + 1 * LANES);
+  static void direct5x2(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c4_0 = s0;
+    FloatVector c4_1 = s1;
     int p = bAt;
     int a0 = aAt + 0 * aStride - 8;
     int a1 = aAt + 1 * aStride - 8;
@@ -1344,10 +1339,162 @@ final class Tiles {
     c4_1.intoArray(c, o4 + 1 * LANES);
   }
 
-  static void direct(int height, int vectors, int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+  static void direct4x3(float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
+    FloatVector s0 = FloatVector.fromArray(FLOATS, start, startAt + 0 * LANES);
+    FloatVector s1 = FloatVector.fromArray(FLOATS, start, startAt + 1 * LANES);
+    FloatVector s2 = FloatVector.fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector c0_0 = s0;
+    FloatVector c0_1 = s1;
+    FloatVector c0_2 = s2;
+    FloatVector c1_0 = s0;
+    FloatVector c1_1 = s1;
+    FloatVector c1_2 = s2;
+    FloatVector c2_0 = s0;
+    FloatVector c2_1 = s1;
+    FloatVector c2_2 = s2;
+    FloatVector c3_0 = s0;
+    FloatVector c3_1 = s1;
+    FloatVector c3_2 = s2;
+    int p = bAt;
+    int a0 = aAt + 0 * aStride - 8;
+    int a1 = aAt + 1 * aStride - 8;
+    int a2 = aAt + 2 * aStride - 8;
+    int a3 = aAt + 3 * aStride - 8;
+    for (int end = bAt + (depth & -8) * (3 * LANES); Integer.compareUnsigned(p, end) < 0; p += 8 * (3 * LANES)) {
+      a0 = (a0 + 8) & Integer.MAX_VALUE;
+      a1 = (a1 + 8) & Integer.MAX_VALUE;
+      a2 = (a2 + 8) & Integer.MAX_VALUE;
+      a3 = (a3 + 8) & Integer.MAX_VALUE;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 0 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 1 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 1 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 1 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 1]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 1]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 1]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 1]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 2 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 2 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 2 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 2]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 2]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 2]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 2]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 3 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 3 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 3 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 3]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 3]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 3]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 3]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 4 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 4 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 4 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 4]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 4]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 4]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 4]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 5 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 5 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 5 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 5]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 5]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 5]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 5]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 6 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 6 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 6 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 6]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 6]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 6]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 6]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2); VarHandle.acquireFence();
+      }
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 7 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 7 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 7 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 7]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 7]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 7]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 7]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2);
+      }
+    }
+    a0 += 7;
+    a1 += 7;
+    a2 += 7;
+    a3 += 7;
+    for (int end = bAt + (depth & -1) * (3 * LANES); Integer.compareUnsigned(p, end) < 0; p += 1 * (3 * LANES)) {
+      a0 = (a0 + 1) & Integer.MAX_VALUE;
+      a1 = (a1 + 1) & Integer.MAX_VALUE;
+      a2 = (a2 + 1) & Integer.MAX_VALUE;
+      a3 = (a3 + 1) & Integer.MAX_VALUE;
+      {
+        FloatVector b0 = FloatVector.fromArray(FLOATS, b, p + 0 * (3 * LANES) + 0 * LANES);
+        FloatVector b1 = FloatVector.fromArray(FLOATS, b, p + 0 * (3 * LANES) + 1 * LANES);
+        FloatVector b2 = FloatVector.fromArray(FLOATS, b, p + 0 * (3 * LANES) + 2 * LANES);
+        FloatVector x0 = FloatVector.broadcast(FLOATS, a[a0 + 0]); c0_0 = x0.fma(b0, c0_0); c0_1 = x0.fma(b1, c0_1); c0_2 = x0.fma(b2, c0_2); VarHandle.acquireFence();
+        FloatVector x1 = FloatVector.broadcast(FLOATS, a[a1 + 0]); c1_0 = x1.fma(b0, c1_0); c1_1 = x1.fma(b1, c1_1); c1_2 = x1.fma(b2, c1_2); VarHandle.acquireFence();
+        FloatVector x2 = FloatVector.broadcast(FLOATS, a[a2 + 0]); c2_0 = x2.fma(b0, c2_0); c2_1 = x2.fma(b1, c2_1); c2_2 = x2.fma(b2, c2_2); VarHandle.acquireFence();
+        FloatVector x3 = FloatVector.broadcast(FLOATS, a[a3 + 0]); c3_0 = x3.fma(b0, c3_0); c3_1 = x3.fma(b1, c3_1); c3_2 = x3.fma(b2, c3_2);
+      }
+    }
+    int o0 = cAt + 0 * cStride;
+    int o1 = cAt + 1 * cStride;
+    int o2 = cAt + 2 * cStride;
+    int o3 = cAt + 3 * cStride;
+    if (floor != Products.NO_FLOOR) {
+      FloatVector low = FloatVector.broadcast(FLOATS, floor).add(FloatVector.zero(FLOATS));
+      c0_0 = c0_0.blend(low, c0_0.compare(VectorOperators.LT, low));
+      c0_1 = c0_1.blend(low, c0_1.compare(VectorOperators.LT, low));
+      c0_2 = c0_2.blend(low, c0_2.compare(VectorOperators.LT, low));
+      c1_0 = c1_0.blend(low, c1_0.compare(VectorOperators.LT, low));
+      c1_1 = c1_1.blend(low, c1_1.compare(VectorOperators.LT, low));
+      c1_2 = c1_2.blend(low, c1_2.compare(VectorOperators.LT, low));
+      c2_0 = c2_0.blend(low, c2_0.compare(VectorOperators.LT, low));
+      c2_1 = c2_1.blend(low, c2_1.compare(VectorOperators.LT, low));
+      c2_2 = c2_2.blend(low, c2_2.compare(VectorOperators.LT, low));
+      c3_0 = c3_0.blend(low, c3_0.compare(VectorOperators.LT, low));
+      c3_1 = c3_1.blend(low, c3_1.compare(VectorOperators.LT, low));
+      c3_2 = c3_2.blend(low, c3_2.compare(VectorOperators.LT, low));
+    }
+    c0_0.intoArray(c, o0 + 0 * LANES);
+    c0_1.intoArray(c, o0 + 1 * LANES);
+    c0_2.intoArray(c, o0 + 2 * LANES);
+    c1_0.intoArray(c, o1 + 0 * LANES);
+    c1_1.intoArray(c, o1 + 1 * LANES);
+    c1_2.intoArray(c, o1 + 2 * LANES);
+    c2_0.intoArray(c, o2 + 0 * LANES);
+    c2_1.intoArray(c, o2 + 1 * LANES);
+    c2_2.intoArray(c, o2 + 2 * LANES);
+    c3_0.intoArray(c, o3 + 0 * LANES);
+    c3_1.intoArray(c, o3 + 1 * LANES);
+    c3_2.intoArray(c, o3 + 2 * LANES);
+  }
+
+  static void direct(int height, int vectors, float[] start, int startAt, float floor, float[] c, int cAt, int cStride, int depth, float[] a, int aAt, int aStride, float[] b, int bAt) {
     switch (16 * height + vectors) {
-      case 16 * 4 + 2 -> { direct4x2(startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
-      case 16 * 5 + 2 -> { direct5x2(startStride, start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
+      case 16 * 4 + 2 -> { direct4x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
+      case 16 * 5 + 2 -> { direct5x2(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
+      case 16 * 4 + 3 -> { direct4x3(start, startAt, floor, c, cAt, cStride, depth, a, aAt, aStride, b, bAt); }
       default -> throw new AssertionError();
     }
   }

@@ -71,9 +71,9 @@ public final class Across {
   /** The time that a layer takes with lanes across outputs, in vector FMAs a row. */
   public static double usualCost(Kernels kernels, int inputs, int outputs) {
     int vectors = (outputs + kernels.lanes() - 1) / kernels.lanes();
-    // A tile one vector wide waits for its loads. With few registers, each has addresses to find.
+    // A tile one vector wide waits for its loads. With few registers, it has addresses to find.
     double each =
-        kernels.hasFewRegisters() ? 1.1 * vectors + 0.7 * (vectors % 2) : Math.max(vectors, 1.45);
+        kernels.hasFewRegisters() ? Math.max(1.1 * vectors, 1.8) : Math.max(vectors, 1.45);
     return inputs * each + 8 * vectors;
   }
 

@@ -69,15 +69,29 @@ public final class Drill implements Runnable {
       StagedProduct product = new StagedProduct();
       exercises.add(() -> product.forward(w, ones, 0, STAGED_ROWS, floor, out));
     }
-    if (PaddedPanel.suits(kernels, inputs, outputs) && isNew("padded", floor)) {
-      Weights w = new Weights(DEPTH, panel - 1, panel);
-      exercises.add(() -> products.padded().of(w));
-      // A few rows are not padded.
-      exercises.add(() -> products.forward(w, ones, 0, 5, floor, out));
+    if (PaddedPanel.suits(kernels, inputs, outputs)) {
+      ragged(
+          depthLike(inputs),
+          PaddedPanel.joins(kernels, inputs, outputs),
+          outputs % panel,
+          floor,
+          mostRows);
     }
     if (inputs >= Products.LEAST_SCANNED && isNew("scan")) {
       int[] list = new int[DEPTH * lanes + Kernels.SLACK];
       exercises.add(() -> kernels.listNonZeros(ones, 0, DEPTH * lanes - 1, list));
+    }
+  }
+
+  /** Adds the tiles for a last panel of {@code width} outputs, with 16 registers. */
+  private void ragged(int depth, boolean joins, int width, float floor, int mostRows) {
+    Weights w = new Weights(depth, joins ? panel + width : width, panel);
+    // A few rows are not padded.
+    for (int height : new int[] {5, Products.LEAST_JOINED_ROWS}) {
+      int rows = Math.min(height, mostRows);
+      if (isNew("ragged", depth, joins, width > lanes, floor, rows)) {
+        exercises.add(() -> products.forward(w, ones, 0, rows, floor, out));
+      }
     }
   }
 

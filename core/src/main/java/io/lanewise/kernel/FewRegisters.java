@@ -12,7 +12,10 @@ final class FewRegisters {
 
   private FewRegisters() {}
 
-  /** As {@link Kernels#multiply} for a full panel. Returns the rows done: all but six at most. */
+  /**
+   * As {@link Kernels#multiply} for a full panel that starts from a bias. Returns the rows done:
+   * all but six at most.
+   */
   static int multiply(
       float[] a,
       int aAt,
@@ -23,7 +26,6 @@ final class FewRegisters {
       int bAt,
       float[] start,
       int startAt,
-      int startStride,
       float floor,
       float[] c,
       int cAt,
@@ -33,24 +35,9 @@ final class FewRegisters {
         (height = HEIGHTS[Math.min(rows - row, HEIGHTS.length - 1)]) > 0;
         row += height) {
       int from = aAt + row * aStride;
-      int first = startAt + row * startStride;
       int to = cAt + row * cStride;
       Tiles.direct(
-          height,
-          2,
-          startStride,
-          start,
-          first,
-          floor,
-          c,
-          to,
-          cStride,
-          depth,
-          a,
-          from,
-          aStride,
-          b,
-          bAt);
+          height, 2, start, startAt, floor, c, to, cStride, depth, a, from, aStride, b, bAt);
     }
     return row;
   }

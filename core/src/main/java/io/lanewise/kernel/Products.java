@@ -31,6 +31,9 @@ public final class Products {
   /** Fewer do not repay the copy of a {@link PaddedPanel}. */
   private static final int LEAST_PADDED_ROWS = 16;
 
+  /** The same for two panels. */
+  static final int LEAST_JOINED_ROWS = 28;
+
   static {
     for (int i = 0; i < EVERY.length; i++) {
       EVERY[i] = i;
@@ -125,6 +128,9 @@ public final class Products {
     boolean cached = w.inputs <= CACHED_WEIGHTS / w.panelWidth;
     int end = cached ? kernels.multiplyPairs(w, in, inAt, rows, floor, out) : w.outputs;
     boolean stages = StagedProduct.pays(kernels, rows, w.inputs, w.outputs);
+    if (rows >= LEAST_JOINED_ROWS && PaddedPanel.joins(kernels, w.inputs, w.outputs)) {
+      end = padded().forwardJoined(w, in, inAt, rows, floor, out);
+    }
     forwardPanels(w, stages ? w.outputs & -w.panelWidth : 0, end, in, inAt, rows, floor, out);
     if (stages) {
       staged().forward(w, in, inAt, rows, floor, out);
@@ -137,7 +143,9 @@ public final class Products {
     for (int column = (end - 1) & -w.panelWidth; column >= first; column -= w.panelWidth) {
       int width = w.widthAt(column);
       // Junk would spoil the partial sums of a ragged panel, so that one is done in one go.
-      int step = width < w.panelWidth ? w.inputs : evenPart(w.inputs, CACHED_WEIGHTS / width);
+      // With few registers, only the tiles that start from a bias are fast.
+      boolean atOnce = width < w.panelWidth || kernels.hasFewRegisters();
+      int step = atOnce ? w.inputs : evenPart(w.inputs, CACHED_WEIGHTS / width);
       boolean pads =
           width > kernels.lanes()
               && width < w.panelWidth

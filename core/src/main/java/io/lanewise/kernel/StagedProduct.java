@@ -22,7 +22,7 @@ final class StagedProduct {
   static final int STRIDE = DEPTH + Kernels.SLACK;
 
   /** They stay in the second-level cache while the weights pass. */
-  private static final int MOST_ROWS = 48;
+  private static final int MOST_ROWS = 66;
 
   /** More come from memory, too slowly to be read again for so few rows. */
   private static final int MOST_WEIGHTS = 1 << 21;

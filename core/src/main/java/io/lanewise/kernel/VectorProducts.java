@@ -42,23 +42,10 @@ abstract class VectorProducts extends VectorFormulas implements Kernels {
       int cAt,
       int cStride) {
     int done =
-        MANY_REGISTERS || width < PANEL
+        MANY_REGISTERS || width < PANEL || startStride != 0
             ? 0
             : FewRegisters.multiply(
-                a,
-                aAt,
-                aStride,
-                rows,
-                depth,
-                b,
-                bAt,
-                start,
-                startAt,
-                startStride,
-                floor,
-                c,
-                cAt,
-                cStride);
+                a, aAt, aStride, rows, depth, b, bAt, start, startAt, floor, c, cAt, cStride);
     int vectors = width <= LANES ? 1 : 2;
     int tallest = vectors == 1 ? 8 : 6;
     for (int row = done, height; row < rows; row += height) {

@@ -22,8 +22,8 @@ final class Tile {
     STAGED(
         "int startStride, float[] start, int startAt, float floor, float[] c, int cAt, int cStride,"
             + " int depth, float[] a, int aAt, float[] b, int bAt"),
-    /** Any start; B is a full panel. */
-    DIRECT(STAGED.parameters.replace("int aAt,", "int aAt, int aStride,")),
+    /** As whole, where the rows of B are as wide as the tile. */
+    DIRECT(WHOLE.parameters.replace(", int bStride", "")),
     /** A is stored transposed, so the values to broadcast are neighbours. */
     TRANSPOSED(
         "float[] a, int aAt, int aStride, int rows, int depth, float[] b, int bAt, int bStride,"
@@ -118,7 +118,7 @@ final class Tile {
    * second, long form of each, and runs out of registers.
    */
   private void direct() {
-    startFromRows();
+    startFromBias();
     add("int p = bAt;");
     for (int steps : TURNS) {
       add(
@@ -307,14 +307,18 @@ final class Tile {
    */
   private void overPanel(int steps, String alsoEachTurn) {
     add(
-        "for (int end = bAt + (depth & -%1$s) * PANEL; %2$s; p += %1$s * PANEL%3$s) {"
-            .formatted(steps, Generator.uncounted("p", "end"), alsoEachTurn));
+        "for (int end = bAt + (depth & -%1$s) * %4$s; %2$s; p += %1$s * %4$s%3$s) {"
+            .formatted(steps, Generator.uncounted("p", "end"), alsoEachTurn, width()));
+  }
+
+  private String width() {
+    return vectors == 2 ? "PANEL" : "(" + vectors + " * LANES)";
   }
 
   private void turn(int steps, String inA) {
     for (int k = 0; k < steps; k++) {
       step(
-          "p + %s * PANEL + {v} * LANES".formatted(k),
+          "p + %s * %s + {v} * LANES".formatted(k, width()),
           inA.replace("{k}", "" + k),
           k < steps - 1 ? rows : rows - 1);
     }

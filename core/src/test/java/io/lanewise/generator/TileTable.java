@@ -20,7 +20,7 @@ final class TileTable {
                 Tile.method(Kind.TRANSPOSED, 8, 1)));
     methods.add(family(Kind.WHOLE, "4x2 5x2 6x2 7x2 8x1"));
     methods.add(family(Kind.PART, "3x2 4x1 6x2 8x1"));
-    methods.add(family(Kind.DIRECT, "4x2 5x2"));
+    methods.add(family(Kind.DIRECT, "4x2 5x2 4x3"));
     methods.add(family(Kind.STAGED, "5x2 6x2"));
     methods.add(family(Kind.JOINED, "4x3 5x3 6x3 4x4 5x4 6x4"));
     methods.add(family(Kind.ACROSS, "1x2 2x2 3x2 4x2 5x2 6x2 7x2 8x2"));
