@@ -33,10 +33,14 @@ final class FootprintSuites {
             NANOSECONDS.of("warmUp()"),
             NANOSECONDS.of("first"),
             NANOSECONDS.of("steady"),
-            NUMBER.of("first/steady"));
+            NUMBER.of("first/steady"),
+            NANOSECONDS.of("least warmUp()"),
+            NUMBER.of("at best"));
     for (Cell cell : harness.chosen(cells)) {
-      double[] run = measure(what, cell.workload(), cell.rows(), List.of());
-      table.row(cell, run[0], run[1], run[2], run[1] / run[2]);
+      Forks forks = measure(what, cell.workload(), cell.rows(), List.of());
+      double[] run = forks.median();
+      double[] least = forks.least();
+      table.row(cell, run[0], run[1], run[2], run[1] / run[2], least[0], least[1] / least[2]);
     }
   }
 
@@ -51,13 +55,13 @@ final class FootprintSuites {
             BYTES.of("after 1 row"),
             BYTES.of("after " + MANY_ROWS));
     for (String workload : harness.chosen(Cell.WORKLOADS)) {
-      double[] run = measure("memory", workload, MANY_ROWS, EXACT_HEAP);
+      double[] run = measure("memory", workload, MANY_ROWS, EXACT_HEAP).median();
       table.row(workload, run[0], run[1], run[1] / run[0], run[2], run[3]);
     }
   }
 
-  private double[] measure(String what, String workload, int rows, List<String> flags) {
+  private Forks measure(String what, String workload, int rows, List<String> flags) {
     return harness
-        .alternate(harness.java(Footprint.class, flags, List.of(what, workload, rows)))[0];
+        .runInTurn(harness.java(Footprint.class, flags, List.of(what, workload, rows)))[0];
   }
 }

@@ -42,7 +42,11 @@ final class Harness {
 
   static final int LEAD = 4;
 
-  private static final int LEAST = 2;
+  /** Where a JMH benchmark gives the time in its fastest iteration, and a race the peer's. */
+  static final int LEAST = 2;
+
+  static final int PEER_LEAST = 5;
+
   private static final int ITERATIONS = 5;
 
   final Settings settings;
@@ -80,24 +84,16 @@ final class Harness {
 
   /** Runs the trials in turn, once for each fork, and gives each one's median figures. */
   double[][] alternate(Trial... trials) {
-    return Arrays.stream(runInTurn(trials)).map(Harness::medians).toArray(double[][]::new);
+    return Forks.medians(runInTurn(trials));
   }
 
-  /**
-   * Each benchmark's time in its fastest iteration of any fork, which a busy core affects least.
-   */
-  double[] fastest(Jmh... benchmarks) {
-    return Arrays.stream(runInTurn(benchmarks))
-        .mapToDouble(forks -> Arrays.stream(forks).mapToDouble(f -> f[LEAST]).min().orElseThrow())
-        .toArray();
-  }
-
-  private double[][][] runInTurn(Trial[] trials) {
-    double[][][] runs = new double[trials.length][settings.forks][];
+  /** Runs the trials in turn, once for each fork. */
+  Forks[] runInTurn(Trial... trials) {
+    Forks[] runs = Stream.generate(Forks::new).limit(trials.length).toArray(Forks[]::new);
     try {
       for (int fork = 0; fork < settings.forks; fork++) {
         for (int trial = 0; trial < trials.length; trial++) {
-          runs[trial][fork] = trials[trial].run();
+          runs[trial].add(trials[trial].run());
         }
       }
     } catch (IOException e) {
@@ -115,21 +111,18 @@ final class Harness {
     return inner == null ? failure : reason(inner);
   }
 
-  private static double[] medians(double[][] forks) {
-    return IntStream.range(0, forks[0].length)
-        .mapToDouble(figure -> median(Arrays.stream(forks).mapToDouble(fork -> fork[figure])))
-        .toArray();
-  }
-
   static double median(DoubleStream values) {
     double[] sorted = values.sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
+  Trial peakTrial(String... flags) {
+    return unlessSkipped(Engine.PEAK, new Jmh(PeakBenchmark.class, "fma").warmUp(5).flags(flags));
+  }
+
   /** The FMA peak in GFLOP/s, measured now. */
-  double peak(String... flags) {
-    Trial trial = new Jmh(PeakBenchmark.class, "fma").warmUp(5).flags(flags);
-    double peak = PeakBenchmark.FLOPS / alternate(unlessSkipped(Engine.PEAK, trial))[0][LEAST];
+  double peak() {
+    double peak = PeakBenchmark.FLOPS / runInTurn(peakTrial())[0].least()[LEAST];
     if (!Double.isNaN(peak)) {
       say("\nFMA peak of one core: " + Table.Unit.NUMBER.format(peak) + " GFLOP/s");
     }
@@ -157,7 +150,7 @@ final class Harness {
 
   /**
    * One fork of a JMH benchmark. Gives a call's median time and garbage, and its least time. In a
-   * race these are Lanewise's, and {@link #PEER} and {@link #LEAD} follow.
+   * race these are Lanewise's, and {@link #PEER}, {@link #LEAD} and {@link #PEER_LEAST} follow.
    */
   final class Jmh implements Trial {
     private final OptionsBuilder options = new OptionsBuilder();
@@ -237,7 +230,8 @@ final class Harness {
         median(IntStream.of(ours).mapToDouble(i -> bytes(iterations.get(i)))),
         IntStream.of(ours).mapToDouble(time).min().orElseThrow(),
         median(IntStream.of(ours).mapToDouble(peer)),
-        median(IntStream.of(ours).mapToDouble(i -> peer.applyAsDouble(i) / time.applyAsDouble(i)))
+        median(IntStream.of(ours).mapToDouble(i -> peer.applyAsDouble(i) / time.applyAsDouble(i))),
+        IntStream.of(ours).mapToDouble(peer).min().orElseThrow()
       };
     }
 

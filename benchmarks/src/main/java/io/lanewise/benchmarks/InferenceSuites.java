@@ -44,27 +44,46 @@ final class InferenceSuites {
             SHARE.of("of peak"),
             BYTES.of("bytes"),
             NANOSECONDS.of("ONNX Runtime"),
-            RATIO.of("vs ONNX Runtime"));
+            RATIO.of("vs ONNX Runtime"),
+            RATIO.of("at best"));
     for (Cell cell : grid()) {
-      double[] race = harness.alternate(harness.race(cell))[0];
+      Forks forks = harness.runInTurn(harness.race(cell))[0];
+      double[] race = forks.median();
+      double atBest = forks.least()[Harness.PEER_LEAST] / least(forks);
       double rate = cell.flops() / race[0];
-      table.row(cell, race[0], rate, rate / peak, race[1], race[Harness.PEER], race[Harness.LEAD]);
+      table.row(
+          cell,
+          race[0],
+          rate,
+          rate / peak,
+          race[1],
+          race[Harness.PEER],
+          race[Harness.LEAD],
+          atBest);
     }
     table.summarise();
   }
 
-  void avx2() {
-    String flag = "-XX:UseAVX=2";
-    double peak = harness.peak(flag);
+  /** The peak moves with the clock, so its forks take turns with the network's. */
+  void shareOfPeak(String name, String... flags) {
     Table table =
         harness.table(
-            "avx2",
-            "a call under " + flag,
+            name,
+            ("a call against the FMA peak " + String.join(" ", flags)).strip(),
             NANOSECONDS.of("vector"),
-            NUMBER.of("GFLOP/s"),
-            SHARE.of("of peak"));
-    double time = harness.alternate(harness.predict(WIDE, Backend.VECTOR).flags(flag))[0][0];
-    table.row(WIDE, time, WIDE.flops() / time, WIDE.flops() / time / peak);
+            NUMBER.of("peak GFLOP/s"),
+            SHARE.of("of peak"),
+            SHARE.of("at best"));
+    Forks[] runs =
+        harness.runInTurn(
+            harness.predict(WIDE, Backend.VECTOR).flags(flags), harness.peakTrial(flags));
+    double peak = PeakBenchmark.FLOPS / least(runs[1]);
+    double time = runs[0].median()[0];
+    table.row(WIDE, time, peak, WIDE.flops() / time / peak, WIDE.flops() / least(runs[0]) / peak);
+  }
+
+  private static double least(Forks forks) {
+    return forks.least()[Harness.LEAST];
   }
 
   void threads() {
@@ -74,14 +93,17 @@ final class InferenceSuites {
             "a call",
             NANOSECONDS.of("1 thread"),
             NANOSECONDS.of("2 threads"),
-            RATIO.of("speed-up"));
+            RATIO.of("speed-up"),
+            RATIO.of("at best"));
     List<Cell> cells =
         List.of(new Cell("tiny", 1), new Cell("ranker", 32), new Cell("ranker", 1024), WIDE);
     for (Cell cell : harness.chosen(cells)) {
       // With both cores busy the JIT has none of its own, so it needs longer.
       Trial two = harness.predict(cell, Backend.VECTOR).with("threads", 2).warmUp(10);
-      double[][] runs = harness.alternate(harness.predict(cell, Backend.VECTOR), two);
-      table.row(cell, runs[0][0], runs[1][0], runs[0][0] / runs[1][0]);
+      Forks[] runs = harness.runInTurn(harness.predict(cell, Backend.VECTOR), two);
+      double alone = runs[0].median()[0];
+      double shared = runs[1].median()[0];
+      table.row(cell, alone, shared, alone / shared, least(runs[0]) / least(runs[1]));
     }
   }
 
@@ -98,11 +120,11 @@ final class InferenceSuites {
             NANOSECONDS.of("fresh"),
             RATIO.of("vs fresh"));
     for (Cell cell : grid()) {
-      double[] times =
-          harness.fastest(
+      Forks[] runs =
+          harness.runInTurn(
               harness.predict(cell, Backend.VECTOR).inThisJvm(),
               harness.predict(cell, Backend.VECTOR));
-      table.row(cell, times[0], times[1], times[1] / times[0]);
+      table.row(cell, least(runs[0]), least(runs[1]), least(runs[1]) / least(runs[0]));
     }
     table.summarise();
   }

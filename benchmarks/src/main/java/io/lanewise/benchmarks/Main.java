@@ -41,7 +41,8 @@ import picocli.CommandLine.Spec;
       "  regularised  AdamW, dropout and clipping against plain Adam",
       "  threads      two threads against one",
       "  mixed        every cell in one JVM against a fresh JVM for each",
-      "  avx2         the widest workload with 256-bit vectors",
+      "  peak         the widest workload against the FMA peak",
+      "  avx2         the same with 256-bit vectors",
       "  warmup       the time of warmUp(), and the speed just after it",
       "  memory       the heap that a network and a predictor keep",
       "  sweep        each feature and a range of sizes, in search of cliffs",
@@ -150,7 +151,8 @@ public final class Main implements Callable<Integer> {
       case "regularised" -> training::regularised;
       case "threads" -> both(inference::threads, training::threads);
       case "mixed" -> both(inference::mixed, training::mixed);
-      case "avx2" -> inference::avx2;
+      case "peak" -> () -> inference.shareOfPeak("peak");
+      case "avx2" -> () -> inference.shareOfPeak("avx2", "-XX:UseAVX=2");
       case "warmup" -> new FootprintSuites(harness)::warmUp;
       case "memory" -> new FootprintSuites(harness)::memory;
       case "sweep" -> new Sweep(harness)::run;

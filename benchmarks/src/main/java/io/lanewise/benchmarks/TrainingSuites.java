@@ -45,13 +45,15 @@ final class TrainingSuites {
             NANOSECONDS.of("PyTorch"),
             NANOSECONDS.of("sklearn"),
             RATIO.of("vs PyTorch"),
+            RATIO.of("at best"),
             RATIO.of("vs sklearn"),
             NUMBER.of("loss"),
             NUMBER.of("PyTorch loss"),
             NUMBER.of("sklearn loss"));
     for (Cell cell : grid()) {
-      double[][] runs =
+      Forks[] forks =
           race(cell, ROWS, lanewise("plain", 1), python(Engine.PYTORCH), python(Engine.SKLEARN));
+      double[][] runs = Forks.medians(forks);
       double time = runs[0][0];
       table.row(
           cell,
@@ -59,6 +61,7 @@ final class TrainingSuites {
           runs[1][0] * 1e9,
           runs[2][0] * 1e9,
           runs[1][0] / time,
+          atBest(forks),
           runs[2][0] / time,
           runs[0][2],
           runs[1][2],
@@ -75,14 +78,16 @@ final class TrainingSuites {
             NANOSECONDS.of("Lanewise"),
             NANOSECONDS.of("FANN"),
             RATIO.of("vs FANN"),
+            RATIO.of("at best"),
             NUMBER.of("loss"),
             NUMBER.of("FANN loss"));
     for (Cell cell : harness.chosen(Cell.ONLINE)) {
-      double[][] runs =
+      Forks[] forks =
           race(cell, ONLINE_ROWS, lanewise("plain", 1), peer(Engine.FANN, "fann", List.of()));
+      double[][] runs = Forks.medians(forks);
       double ours = runs[0][0] * 1e9 / ONLINE_ROWS;
       double theirs = runs[1][0] * 1e9 / ONLINE_ROWS;
-      table.row(cell, ours, theirs, theirs / ours, runs[0][2], runs[1][2]);
+      table.row(cell, ours, theirs, theirs / ours, atBest(forks), runs[0][2], runs[1][2]);
     }
     table.summarise();
   }
@@ -124,11 +129,22 @@ final class TrainingSuites {
       throws IOException {
     Table table =
         harness.table(
-            name, title, NANOSECONDS.of("time"), NANOSECONDS.of(base), RATIO.of("vs " + base));
+            name,
+            title,
+            NANOSECONDS.of("time"),
+            NANOSECONDS.of(base),
+            RATIO.of("vs " + base),
+            RATIO.of("at best"));
     for (Cell cell : cells) {
-      double[][] runs = race(cell, ROWS, variant, lanewise("plain", 1));
-      table.row(cell, runs[0][0] * 1e9, runs[1][0] * 1e9, runs[1][0] / runs[0][0]);
+      Forks[] forks = race(cell, ROWS, variant, lanewise("plain", 1));
+      double[][] runs = Forks.medians(forks);
+      table.row(cell, runs[0][0] * 1e9, runs[1][0] * 1e9, runs[1][0] / runs[0][0], atBest(forks));
     }
+  }
+
+  /** The second entrant's least time over the first's. */
+  private static double atBest(Forks[] forks) {
+    return forks[1].least()[0] / forks[0].least()[0];
   }
 
   /** A problem, and the arguments that hand it to a program as {@link Epochs} describes. */
@@ -140,7 +156,7 @@ final class TrainingSuites {
     return harness.settings.millis / 100.0;
   }
 
-  private double[][] race(Cell cell, int rows, Entrant... entrants) throws IOException {
+  private Forks[] race(Cell cell, int rows, Entrant... entrants) throws IOException {
     Problem problem = Problem.of(cell, rows);
     Path file = Files.createTempFile("lanewise-bench", ".floats");
     file.toFile().deleteOnExit();
@@ -150,8 +166,9 @@ final class TrainingSuites {
           new Job(
               problem,
               List.of(file, cell.workload(), cell.rows(), rows, EPOCHS, problem.rate(), seconds()));
-      double[][] runs =
-          harness.alternate(Stream.of(entrants).map(one -> one.apply(job)).toArray(Trial[]::new));
+      Forks[] forks =
+          harness.runInTurn(Stream.of(entrants).map(one -> one.apply(job)).toArray(Trial[]::new));
+      double[][] runs = Forks.medians(forks);
       for (double[] run : runs) {
         if (Math.abs(run[1] / runs[0][1] - 1) > 1e-3) {
           throw new IllegalStateException(
@@ -159,7 +176,7 @@ final class TrainingSuites {
                   .formatted(cell, runs[0][1], run[1]));
         }
       }
-      return runs;
+      return forks;
     } finally {
       Files.delete(file);
     }

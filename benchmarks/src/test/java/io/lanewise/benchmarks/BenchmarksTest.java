@@ -59,6 +59,14 @@ class BenchmarksTest {
   }
 
   @Test
+  void theLeastOfEachFigureMayComeFromAnotherFork() {
+    Forks forks = new Forks();
+    forks.add(new double[] {9, 10});
+    forks.add(new double[] {1, 90});
+    assertArrayEquals(new double[] {1, 10}, forks.least());
+  }
+
+  @Test
   void theMeanIsGeometricAndLeavesOutWhatWasNotMeasured() {
     Table table =
         new Table(new PrintWriter(screen), new PrintWriter(results), "t", "", Unit.RATIO.of("vs"));
