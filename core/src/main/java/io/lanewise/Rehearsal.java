@@ -16,9 +16,6 @@ final class Rehearsal implements Runnable {
   /** The fewest rows that always go as a block. */
   private static final int FEW = 3;
 
-  /** With more weights, a row takes too long for the code around the kernels to matter. */
-  private static final int SHORT_CALL = 128 * 1024;
-
   private final Predictor predictor;
   private final int mostRows;
   private final float[] dense;
@@ -28,9 +25,7 @@ final class Rehearsal implements Runnable {
   static void warmUp(Plan plan, Backend backend) {
     WarmUp.compileKernels(plan.drill(Selection.kernels(backend == Backend.VECTOR)));
     // On one thread, because handing work to another allocates, which would look cold.
-    WarmUp.repeat(
-        new Rehearsal(new Predictor(plan, backend, 1, null), plan),
-        plan.parameters() <= SHORT_CALL);
+    WarmUp.repeat(new Rehearsal(new Predictor(plan, backend, 1, null), plan), true);
   }
 
   private Rehearsal(Predictor predictor, Plan plan) {
