@@ -46,7 +46,7 @@ import picocli.CommandLine.Spec;
       "  warmup       the time of warmUp(), and the speed just after it",
       "  memory       the heap that a network and a predictor keep",
       "  sweep        each feature and a range of sizes, in search of cliffs",
-      "  long         all of the above but training, online and avx2",
+      "  long         all of the above but training, online, peak and avx2",
       "  commands     the command line as whole processes, against the bare work",
       "  PATH         an ONNX file or a folder of them: vector, scalar, ONNX Runtime",
       "  jmh ARGS     plain JMH; try 'jmh -l' and 'jmh -h'",
